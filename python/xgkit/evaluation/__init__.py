@@ -1,0 +1,1 @@
+"""Odds, markets, forecast scores and betting results."""

@@ -1,0 +1,1 @@
+"""Walk-forward forecasts of matches."""

@@ -1,0 +1,1 @@
+"""Whole seasons, replayed from their shots or played out to the end."""

@@ -1,0 +1,1 @@
+"""The xG of shots that have none, and finishing measured against it."""

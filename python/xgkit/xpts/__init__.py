@@ -1,0 +1,1 @@
+"""What each team deserved: expected points and league tables."""

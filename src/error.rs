@@ -1,0 +1,84 @@
+//! What a kernel can refuse, and the checks that kernels share.
+
+use std::ops::RangeInclusive;
+
+/// A kernel's result.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a kernel gave no answer.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Error {
+    /// A value is outside its range, or is NaN.
+    #[error("{name}{} is {value:?}, but must be a number from {low} to {high}", at(*.index))]
+    OutOfRange {
+        /// The argument.
+        name: &'static str,
+        /// The value's place in the argument, unless that is a single value.
+        index: Option<usize>,
+        /// The value.
+        value: f64,
+        /// The least allowed.
+        low: f64,
+        /// The most allowed.
+        high: f64,
+    },
+    /// Arguments that go together differ in length.
+    #[error("{name} has {found} values, but must have {expected}")]
+    Length {
+        /// The argument.
+        name: &'static str,
+        /// Its length.
+        found: usize,
+        /// The length that the other arguments call for.
+        expected: usize,
+    },
+    /// An argument breaks a rule of its own.
+    #[error("{name}{} {rule}", at(*.index))]
+    Invalid {
+        /// The argument.
+        name: &'static str,
+        /// The place of the fault, if it has one.
+        index: Option<usize>,
+        /// The rule, worded to follow the name.
+        rule: &'static str,
+    },
+    /// The caller asked to stop.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+fn at(index: Option<usize>) -> String {
+    index.map(|index| format!("[{index}]")).unwrap_or_default()
+}
+
+/// Refuses the first value outside `range`. NaN is outside every range.
+///
+/// # Errors
+/// [`Error::OutOfRange`].
+#[inline(always)]
+pub fn check_range(name: &'static str, values: &[f64], range: RangeInclusive<f64>) -> Result<()> {
+    let (low, high) = range.into_inner();
+    // No early exit, so the passing case vectorises.
+    if values.iter().fold(true, |fine, &value| fine & (low <= value) & (value <= high)) {
+        return Ok(());
+    }
+    let place = values.iter().position(|value| !(low..=high).contains(value)).unwrap_or(0);
+    let index = (values.len() > 1).then_some(place);
+    Err(Error::OutOfRange { name, index, value: values[place], low, high })
+}
+
+/// Refuses a count outside `range`.
+///
+/// # Errors
+/// [`Error::OutOfRange`].
+pub fn check_count(name: &'static str, count: u64, range: RangeInclusive<u64>) -> Result<()> {
+    check_range(name, &[count as f64], *range.start() as f64..=*range.end() as f64)
+}
+
+/// Refuses a length other than `expected`.
+///
+/// # Errors
+/// [`Error::Length`].
+pub fn check_length(name: &'static str, found: usize, expected: usize) -> Result<()> {
+    if found == expected { Ok(()) } else { Err(Error::Length { name, found, expected }) }
+}

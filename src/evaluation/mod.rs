@@ -1,0 +1,1 @@
+//! Odds, markets, scores and bets.

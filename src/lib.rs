@@ -1,0 +1,23 @@
+//! The numerical kernels of xgkit: slices in, numbers out.
+//!
+//! Outcomes are always ordered home, draw, away. Nothing outside `python` knows of Python.
+
+pub mod context;
+pub mod error;
+pub mod evaluation;
+pub mod limits;
+pub mod math;
+pub mod ratings;
+pub mod rng;
+pub mod rolling;
+pub mod scoreline;
+pub mod season;
+pub mod shots;
+pub mod text;
+pub mod xg;
+
+#[cfg(feature = "python")]
+mod python;
+
+pub use context::Context;
+pub use error::{Error, Result};

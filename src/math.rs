@@ -1,0 +1,36 @@
+//! Elementary functions on vectors, which the standard library only has for scalars.
+
+use fearless_simd::{f64x8, prelude::*, u64x8};
+
+/// `1 / k!` for every `k` below `N`.
+#[must_use]
+pub const fn inverse_factorials<const N: usize>() -> [f64; N] {
+    let mut table = [1.0; N];
+    let mut k = 1;
+    while k < N {
+        table[k] = table[k - 1] / k as f64;
+        k += 1;
+    }
+    table
+}
+
+/// `e^x` for `x` from -700 to 700, to a relative error of 1e-15. The last bit may differ between
+/// SIMD levels, so seeded simulations must not use it.
+#[inline(always)]
+pub fn exp<S: Simd>(simd: S, x: f64x8<S>) -> f64x8<S> {
+    // Adding this rounds to a whole number and leaves it, plus the exponent bias, in the low bits.
+    const ROUND: f64 = (3u64 << 51) as f64 + 1023.0;
+    // ln 2 in two parts; the first ends in enough zeros to be multiplied exactly.
+    const LN_2_HIGH: f64 = f64::from_bits(std::f64::consts::LN_2.to_bits() & !0xffff_ffff);
+    const LN_2_LOW: f64 = 4.749_325_039_031_672_6e-7;
+    const TAYLOR: [f64; 13] = inverse_factorials();
+
+    let rounded = x.mul_add(std::f64::consts::LOG2_E, ROUND);
+    let twos = rounded - ROUND;
+    let rest = twos.mul_add(-LN_2_LOW, twos.mul_add(-LN_2_HIGH, x));
+    let mut series = f64x8::splat(simd, TAYLOR[12]);
+    for &coefficient in TAYLOR[..12].iter().rev() {
+        series = series.mul_add(rest, coefficient);
+    }
+    series * (rounded.bitcast::<u64x8<S>>() << 52).bitcast::<f64x8<S>>()
+}

@@ -1,0 +1,1 @@
+//! Team strengths fitted to results.

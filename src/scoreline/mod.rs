@@ -1,0 +1,1 @@
+//! Scorelines from Poisson goal rates.

@@ -1,0 +1,1 @@
+//! League standings and whole seasons.

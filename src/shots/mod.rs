@@ -1,0 +1,1 @@
+//! Match outcomes from the xG of each shot.

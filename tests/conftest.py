@@ -1,0 +1,32 @@
+"""Fixtures on the real data, which lives outside the repository."""
+
+import os
+import warnings
+from pathlib import Path
+
+import pytest
+
+import xgkit as xk
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(os.environ.get("XGKIT_SHARED", Path(__file__).parents[2] / "shared"))
+    if not (folder / "data").is_dir():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no real data in {folder}")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def real_shots(shared):
+    """Every Understat shot of the Big 5, 2014/15 to 2021/22. Do not change it in place."""
+    with warnings.catch_warnings(action="ignore", category=xk.DataWarning):
+        return xk.read_shots(shared / "data/understat/shots")
+
+
+@pytest.fixture(scope="session")
+def real_matches(shared, real_shots):
+    """The 14,505 matches of `real_shots`, with odds. Do not change it in place."""
+    with warnings.catch_warnings(action="ignore", category=xk.DataWarning):
+        odds = xk.read_matches(shared / "data/football-data")
+        return xk.add_odds(xk.read_matches(real_shots), odds)
