@@ -1,0 +1,191 @@
+"""The names of leagues and seasons, and their usual spellings. Nothing here imports pandas."""
+
+import re
+import reprlib
+import unicodedata
+from dataclasses import dataclass
+from numbers import Real
+
+from xgkit.errors import InputError
+
+UNKNOWN_LEAGUE = "Unknown league"
+FIRST_SEASON, LAST_SEASON = 1850, 2200
+
+
+@dataclass(frozen=True)
+class League:
+    """A league that xgkit knows by name.
+
+    Attributes
+    ----------
+    name
+        The name used in every table, such as ``"ENG-Premier League"``.
+    division
+        Its code at football-data.co.uk, if it has a file a season there.
+    understat
+        Its code at Understat, if that covers it.
+    spellings
+        Other names in common use.
+    calendar_year
+        Whether a season runs from spring to autumn.
+    """
+
+    name: str
+    division: str | None = None
+    understat: str | None = None
+    spellings: tuple[str, ...] = ()
+    calendar_year: bool = False
+
+
+LEAGUES = (
+    League(
+        "ENG-Premier League",
+        "E0",
+        "EPL",
+        ("Premier League", "English Premier League", "Barclays Premier League", "England", "PL"),
+    ),
+    League(
+        "ESP-La Liga",
+        "SP1",
+        "La_liga",
+        ("Spanish La Liga", "Spanish Primera Division", "Spain Primera Division", "Spain"),
+    ),
+    League("ITA-Serie A", "I1", "Serie_A", ("Italian Serie A", "Italy")),
+    League(
+        "GER-Bundesliga",
+        "D1",
+        "Bundesliga",
+        ("German Bundesliga", "1. Bundesliga", "Fußball-Bundesliga", "Germany"),
+    ),
+    League("FRA-Ligue 1", "F1", "Ligue_1", ("French Ligue 1", "Ligue Un", "France")),
+    League("RUS-Premier League", None, "RFPL", ("Russian Premier League", "Russian Premier Liga")),
+    League(
+        "ENG-Championship",
+        "E1",
+        spellings=("Championship", "EFL Championship", "English League Championship"),
+    ),
+    League("ENG-League One", "E2", spellings=("League One", "English League One")),
+    League("ENG-League Two", "E3", spellings=("League Two", "English League Two")),
+    League("ENG-National League", "EC"),
+    League("SCO-Premiership", "SC0", spellings=("Scottish Premiership",)),
+    League("SCO-Championship", "SC1", spellings=("Scottish Championship",)),
+    League("SCO-League One", "SC2", spellings=("Scottish League One",)),
+    League("SCO-League Two", "SC3", spellings=("Scottish League Two",)),
+    League("GER-2. Bundesliga", "D2", spellings=("2. Bundesliga", "German 2. Bundesliga")),
+    League("ITA-Serie B", "I2", spellings=("Serie B", "Italian Serie B")),
+    League("ESP-La Liga 2", "SP2", spellings=("La Liga 2", "Spanish Segunda Division")),
+    League("FRA-Ligue 2", "F2", spellings=("Ligue 2", "French Ligue 2")),
+    League("NED-Eredivisie", "N1", spellings=("Eredivisie", "Dutch Eredivisie")),
+    League("BEL-Pro League", "B1", spellings=("Jupiler League", "Belgian Jupiler League")),
+    League("POR-Primeira Liga", "P1", spellings=("Primeira Liga", "Portuguese Liga")),
+    League("TUR-Super Lig", "T1", spellings=("Super Lig", "Turkish Turkcell Super Lig")),
+    League("GRE-Super League", "G1", spellings=("Greek Super League",)),
+    League("AUT-Bundesliga", spellings=("Austrian Bundesliga", "Austrian T-Mobile Bundesliga")),
+    League("DEN-Superliga", spellings=("Danish Superliga", "Danish SAS-Ligaen")),
+    League("MEX-Liga MX", spellings=("Liga MX",)),
+    League("POL-Ekstraklasa", spellings=("Ekstraklasa",)),
+    League("SUI-Super League", spellings=("Swiss Super League", "Swiss Raiffeisen Super League")),
+    League("BRA-Serie A", spellings=("Brasileirao", "Brasileiro Serie A"), calendar_year=True),
+    League("CHN-Super League", spellings=("Chinese Super League",), calendar_year=True),
+    League("FIN-Veikkausliiga", spellings=("Veikkausliiga",), calendar_year=True),
+    League("IRL-Premier Division", calendar_year=True),
+    League("NOR-Eliteserien", None, None, ("Eliteserien", "Norwegian Tippeligaen"), True),
+    League("SWE-Allsvenskan", None, None, ("Allsvenskan", "Swedish Allsvenskan"), True),
+    League("USA-MLS", spellings=("MLS", "Major League Soccer"), calendar_year=True),
+)
+
+_COUNTRIES = {
+    "ARG": "Argentina", "AUT": "Austria", "BEL": "Belgium", "BRA": "Brazil", "CHN": "China",
+    "DEN": "Denmark", "ENG": "England", "ESP": "Spain", "FIN": "Finland", "FRA": "France",
+    "GER": "Germany", "GRE": "Greece", "IRL": "Ireland", "ITA": "Italy", "JPN": "Japan",
+    "MEX": "Mexico", "NED": "Netherlands", "NOR": "Norway", "POL": "Poland", "POR": "Portugal",
+    "ROU": "Romania", "RUS": "Russia", "SCO": "Scotland", "SUI": "Switzerland", "SWE": "Sweden",
+    "TUR": "Turkey", "USA": "USA",
+}  # fmt: skip
+
+
+def plain(text: str) -> str:
+    """Return `text` without case, accents, spaces or punctuation, for comparing names."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+def _spellings(league: League) -> list[str]:
+    country, _, title = league.name.partition("-")
+    names = (league.name, league.division, league.understat, _COUNTRIES[country] + title)
+    return [plain(name) for name in (*names, *league.spellings) if name]
+
+
+_BY_SPELLING = {spelling: league for league in LEAGUES for spelling in _spellings(league)}
+_COUNTRY_CODES = {
+    plain(name): code for code, country in _COUNTRIES.items() for name in (code, country)
+}
+
+
+def find_league(text: str) -> League | None:
+    """Return the known league that `text` spells, if any."""
+    return _BY_SPELLING.get(plain(text))
+
+
+def league_name(text: str, country: str | None = None) -> str:
+    """Return the name that the tables use for a league. An unknown name passes through.
+
+    Parameters
+    ----------
+    text
+        Any usual spelling, such as ``"EPL"``, ``"E0"`` or ``"premier league"``.
+    country
+        The league's country, which tells Brazil's Serie A from Italy's.
+
+    Raises
+    ------
+    InputError
+        If `text` is not a name.
+    """
+    if not isinstance(text, str) or not text.strip():
+        raise InputError(f"league is {reprlib.repr(text)}, but must be a name such as 'EPL'")
+    text, known = text.strip(), find_league(text)
+    if country:
+        code = _COUNTRY_CODES.get(plain(country), country.strip())
+        if not (known.name if known else text).startswith(f"{code}-"):
+            text = f"{code}-{text}"
+            known = find_league(text)
+    return known.name if known else text
+
+
+def season_year(value: int | str) -> int:
+    """Return a season's starting year.
+
+    Parameters
+    ----------
+    value
+        The year itself, or a spelling such as ``"2020/21"``, ``"2020-2021"``, ``"20/21"`` or
+        ``"2425"``. Four digits that can be a year are that year: ``"2021"`` is 2021/22.
+
+    Raises
+    ------
+    InputError
+        If `value` spells no season.
+    """
+    text = f"{float(value):g}" if isinstance(value, Real) and abs(value) < 1e4 else str(value)
+    text = text.strip().removesuffix(".0")
+    year = None
+    if re.fullmatch(r"\d{4}", text) and FIRST_SEASON <= int(text) <= LAST_SEASON:
+        year = int(text)
+    elif span := re.fullmatch(r"(\d{4}|\d\d)\s*[-/_\u2013 ]?\s*(\d{4}|\d\d)", text):
+        first, second = int(span[1]), int(span[2])
+        if len(span[1]) == 2:
+            first += 1900 if first >= 60 else 2000
+        if second in (first + 1, (first + 1) % 100, first):
+            year = first
+    if year is None or not FIRST_SEASON <= year <= LAST_SEASON:
+        raise InputError(
+            f"season is {reprlib.repr(value)}, but must be a starting year such as 2020, "
+            "or a span such as '2020/21'"
+        )
+    return year
+
+
+def season_label(year: int, league: str | None = None) -> str:
+    """Return a season as people write it: ``"2020/21"``, or ``"2020"`` in a summer `league`."""
+    known = find_league(league) if league else None
+    return str(year) if known and known.calendar_year else f"{year}/{(year + 1) % 100:02d}"
