@@ -14,11 +14,14 @@ if TYPE_CHECKING:
     from xgkit.errors import InputError as InputError
     from xgkit.errors import MissingExtraError as MissingExtraError
     from xgkit.errors import XGKitError as XGKitError
+    from xgkit.sources.reading import read_matches as read_matches
+    from xgkit.sources.reading import read_shots as read_shots
 
 _MODULES = ["limits"]
 _EXPORTS = {
     "_core": ["__version__"],
     "errors": ["DataWarning", "DownloadError", "InputError", "MissingExtraError", "XGKitError"],
+    "sources.reading": ["read_matches", "read_shots"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 
