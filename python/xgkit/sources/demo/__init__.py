@@ -1,0 +1,1 @@
+"""A synthetic league, for trying xgkit without any data of your own."""

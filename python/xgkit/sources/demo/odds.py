@@ -1,0 +1,42 @@
+"""Price matches as bookmakers would who nearly know the true goal rates."""
+
+import numpy as np
+from numpy.random import RandomState
+
+from xgkit._arguments import Floats
+from xgkit.tables import odds_columns
+
+
+def early_odds(random: RandomState, rates: Floats) -> dict[str, Floats]:
+    """Return the ``b365`` columns for matches with these (home, away) rates."""
+    outcomes, totals = _beliefs(random, rates, error=0.045)
+    return _price(odds_columns("b365"), outcomes, margin=0.05) | _price(
+        odds_columns("b365", "totals"), totals, margin=0.055
+    )
+
+
+def closing_odds(random: RandomState, rates: Floats) -> dict[str, Floats]:
+    """Return the ``pinnacle_close`` columns, which are sharper and have less margin."""
+    outcomes, totals = _beliefs(random, rates, error=0.02)
+    return _price(odds_columns("pinnacle", close=True), outcomes, margin=0.025) | _price(
+        odds_columns("pinnacle", "totals", close=True), totals, margin=0.03
+    )
+
+
+def _beliefs(random: RandomState, rates: Floats, error: float) -> tuple[Floats, Floats]:
+    """Return the chances of home, draw, away and of over, under, from rates slightly misjudged."""
+    home, away = (rates * np.exp(random.normal(0, error, rates.shape))).T
+    goals = np.arange(25)
+    factorial = np.cumprod(np.maximum(goals, 1.0))
+    h, a = (np.exp(-r[:, None]) * r[:, None] ** goals / factorial for r in (home, away))
+    outcomes = np.c_[(h * (a.cumsum(1) - a)).sum(1), (h * a).sum(1), (a * (h.cumsum(1) - h)).sum(1)]
+    total = home + away
+    under = np.exp(-total) * (1 + total + total**2 / 2)
+    return outcomes, np.column_stack([1 - under, under])
+
+
+def _price(columns: list[str], chances: Floats, margin: float) -> dict[str, Floats]:
+    # Long shots carry more than their share of the margin, as in real books.
+    load = np.sqrt(chances * (1 - chances))
+    odds = 1 / (chances + margin * load / load.sum(axis=1, keepdims=True))
+    return dict(zip(columns, np.maximum(odds.round(2), 1.01).T, strict=True))
