@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from xgkit.errors import InputError as InputError
     from xgkit.errors import MissingExtraError as MissingExtraError
     from xgkit.errors import XGKitError as XGKitError
+    from xgkit.sources.demo.league import DemoData as DemoData
+    from xgkit.sources.demo.league import demo_data as demo_data
     from xgkit.sources.reading import read_matches as read_matches
     from xgkit.sources.reading import read_shots as read_shots
 
@@ -21,6 +23,7 @@ _MODULES = ["limits"]
 _EXPORTS = {
     "_core": ["__version__"],
     "errors": ["DataWarning", "DownloadError", "InputError", "MissingExtraError", "XGKitError"],
+    "sources.demo.league": ["DemoData", "demo_data"],
     "sources.reading": ["read_matches", "read_shots"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
