@@ -24,7 +24,7 @@ pub fn call<T: Send>(
 ) -> PyResult<T> {
     let raised = OnceLock::new();
     let interrupted =
-        || Python::attach(|py| py.check_signals()).map_err(|error| raised.set(error)).is_err();
+        || Python::attach(|py| py.check_signals().map_err(|error| raised.set(error)).is_err());
     let context = Context { interrupted: &interrupted, ..context()? };
     let result = py.detach(|| kernel(&context));
     match raised.into_inner() {

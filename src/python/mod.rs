@@ -3,6 +3,7 @@
 // pyo3 hands over its arguments by value.
 #![allow(clippy::needless_pass_by_value)]
 
+mod arrays;
 mod call;
 mod evaluation;
 mod ratings;

@@ -1,7 +1,44 @@
 //! Bindings of [`crate::rolling`].
 
+use numpy::PyUntypedArrayMethods;
 use pyo3::prelude::*;
 
-pub fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
-    Ok(())
+use super::arrays::{Floats, Integers, Output, filled, optional};
+use crate::rolling::{self, Average, Reach, Table};
+
+#[pyfunction]
+#[pyo3(signature = (
+    values, groups, group_count, *, exponential, window, min_periods, current=false, periods=None
+))]
+#[allow(clippy::too_many_arguments)]
+fn rolling_means<'py>(
+    values: Floats<'py>,
+    groups: Integers,
+    group_count: usize,
+    exponential: bool,
+    window: f64,
+    min_periods: usize,
+    current: bool,
+    periods: Option<Integers>,
+) -> PyResult<Output<'py>> {
+    let columns = values.shape().get(1).copied().unwrap_or(1);
+    let table =
+        Table { values: values.as_slice()?, columns, groups: groups.as_slice()?, group_count };
+    let average = if exponential {
+        Average::Exponential { span: window }
+    } else {
+        Average::Simple { window: window as usize }
+    };
+    let reach = match optional(periods.as_ref())? {
+        Some(periods) => Reach::EarlierPeriods(periods),
+        None if current => Reach::Current,
+        None => Reach::Earlier,
+    };
+    filled(values.py(), values.shape(), |context, out| {
+        rolling::means(context, table, average, reach, min_periods, out)
+    })
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(rolling_means, module)?)
 }

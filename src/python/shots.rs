@@ -1,7 +1,96 @@
 //! Bindings of [`crate::shots`].
 
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
-pub fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
-    Ok(())
+use super::arrays::{Floats, Integers, Output, filled, optional};
+use super::call::call;
+use crate::shots::{self, Sides};
+
+type Vector<'py, T> = Bound<'py, PyArray1<T>>;
+
+#[pyfunction]
+fn exact_match<'py>(
+    py: Python<'py>,
+    home: Floats,
+    away: Floats,
+) -> PyResult<(Vector<'py, f64>, [f64; 3])> {
+    let (home, away) = (home.as_slice()?, away.as_slice()?);
+    let grid = call(py, |context| shots::exact_grid(context, home, away))?;
+    let outcomes = shots::grid_outcomes(&grid, away.len() + 1);
+    Ok((grid.into_pyarray(py), outcomes.map(|probability| probability.min(1.0))))
+}
+
+#[pyfunction]
+fn simulate_match<'py>(
+    py: Python<'py>,
+    home: Floats,
+    away: Floats,
+    n_sims: u64,
+    seed: u64,
+) -> PyResult<(Vector<'py, f64>, [f64; 3])> {
+    let (home, away) = (home.as_slice()?, away.as_slice()?);
+    let counts = call(py, |context| shots::simulate_grid(context, home, away, n_sims, seed))?;
+    let counts: Vec<f64> = counts.into_iter().map(|count| count as f64).collect();
+    let outcomes = shots::grid_outcomes(&counts, away.len() + 1);
+    Ok((counts.into_pyarray(py), outcomes))
+}
+
+#[pyfunction]
+fn replay_match<'py>(
+    py: Python<'py>,
+    home: Floats,
+    away: Floats,
+    seed: u64,
+) -> PyResult<Vector<'py, f64>> {
+    Ok(shots::replay(home.as_slice()?, away.as_slice()?, seed)?.into_pyarray(py))
+}
+
+#[pyfunction]
+fn exact_outcomes<'py>(py: Python<'py>, xg: Floats, offsets: Integers) -> PyResult<Output<'py>> {
+    let shape = [offsets.len() / 2, 3];
+    let (xg, offsets) = (xg.as_slice()?, offsets.as_slice()?);
+    filled(py, &shape, |context, out| {
+        shots::exact_outcomes(context, Sides::new(xg, offsets)?, out.as_chunks_mut().0)
+    })
+}
+
+#[pyfunction]
+fn simulate_outcomes<'py>(
+    py: Python<'py>,
+    xg: Floats,
+    offsets: Integers,
+    keys: Option<PyReadonlyArrayDyn<u64>>,
+    n_sims: u64,
+    seed: u64,
+) -> PyResult<Output<'py>> {
+    let shape = [offsets.len() / 2, 3];
+    let (xg, offsets, keys) = (xg.as_slice()?, offsets.as_slice()?, optional(keys.as_ref())?);
+    filled(py, &shape, |context, out| {
+        let sides = Sides::new(xg, offsets)?;
+        shots::simulate_outcomes(context, sides, keys, n_sims, seed, out.as_chunks_mut().0)
+    })
+}
+
+#[pyfunction]
+fn merge_chains<'py>(
+    py: Python<'py>,
+    xg: Floats,
+    sides: Integers,
+    chains: Option<Integers>,
+    side_count: usize,
+) -> PyResult<(Vector<'py, f64>, Vector<'py, i64>, Vector<'py, f64>)> {
+    let (xg, sides, chains) = (xg.as_slice()?, sides.as_slice()?, optional(chains.as_ref())?);
+    let shots::Chances { xg, offsets, totals } =
+        call(py, |_| shots::merge_chains(xg, sides, chains, side_count))?;
+    Ok((xg.into_pyarray(py), offsets.into_pyarray(py), totals.into_pyarray(py)))
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(exact_match, module)?)?;
+    module.add_function(wrap_pyfunction!(simulate_match, module)?)?;
+    module.add_function(wrap_pyfunction!(replay_match, module)?)?;
+    module.add_function(wrap_pyfunction!(exact_outcomes, module)?)?;
+    module.add_function(wrap_pyfunction!(simulate_outcomes, module)?)?;
+    module.add_function(wrap_pyfunction!(merge_chains, module)?)
 }

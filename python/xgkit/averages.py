@@ -1,0 +1,132 @@
+"""Moving averages of earlier rows, within groups."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from xgkit import _core
+from xgkit._arguments import Floats, Integers, as_count, as_floats, as_number
+from xgkit.errors import InputError
+
+_LONGEST_WINDOW = 10**15
+
+
+def sma(
+    values: ArrayLike,
+    window: int,
+    groups: ArrayLike | None = None,
+    *,
+    min_periods: int = 1,
+    include_current: bool = False,
+) -> Floats:
+    """Return the mean of the last `window` values before each row, or of all so far.
+
+    Parameters
+    ----------
+    values
+        One column, or a 2-D table of them, in time order. NaN is skipped.
+    window
+        The most values in a mean.
+    groups
+        A label for each row, such as its team. A row's mean draws on its own group alone.
+    min_periods
+        The fewest values that make a mean.
+    include_current
+        Count each row's own value too. Leave it off for anything that forecasts that row.
+
+    Returns
+    -------
+    numpy.ndarray
+        The shape of `values`, with NaN where there are too few values.
+
+    Raises
+    ------
+    InputError
+        If a value is infinite, a label is missing, or the lengths differ.
+    """
+    window = as_count("window", window, 1, _LONGEST_WINDOW)
+    min_periods = as_count("min_periods", min_periods, 0, window)
+    return _means(values, groups, False, window, min_periods, include_current)
+
+
+def ema(
+    values: ArrayLike,
+    span: float,
+    groups: ArrayLike | None = None,
+    *,
+    min_periods: int = 1,
+    include_current: bool = False,
+) -> Floats:
+    """Return the exponentially weighted mean of the values before each row.
+
+    The weights are those of pandas' ``ewm(span=span, adjust=True, ignore_na=True)``.
+
+    Parameters
+    ----------
+    values, groups, min_periods, include_current
+        As in `sma`.
+    span
+        1 or more. Each value weighs ``1 - 2 / (span + 1)`` times as much as the next.
+
+    Returns
+    -------
+    numpy.ndarray
+        The shape of `values`, with NaN where there are too few values.
+
+    Raises
+    ------
+    InputError
+        If a value is infinite, a label is missing, or the lengths differ.
+    """
+    span = as_number("span", span, 1, _LONGEST_WINDOW)
+    min_periods = as_count("min_periods", min_periods, 0, _LONGEST_WINDOW)
+    return _means(values, groups, True, span, min_periods, include_current)
+
+
+def _means(
+    values: ArrayLike,
+    groups: ArrayLike | None,
+    exponential: bool,
+    window: float,
+    min_periods: int,
+    current: bool,
+) -> Floats:
+    table = as_floats("values", values)
+    if table.ndim not in (1, 2):
+        raise InputError(f"values has shape {table.shape}; give one column, or a 2-D table")
+    codes, count = _group_codes(groups, len(table))
+    return _core.rolling_means(
+        table,
+        codes,
+        count,
+        exponential=exponential,
+        window=window,
+        min_periods=min_periods,
+        current=bool(current),
+    )
+
+
+def _group_codes(groups: ArrayLike | None, rows: int) -> tuple[Integers, int]:
+    if groups is None:
+        return np.zeros(rows, np.int64), 1
+    # A pandas column numbers its labels fastest as it stands; a list may mix 1 with "1".
+    labels = groups if hasattr(groups, "factorize") else None
+    if labels is None:
+        labels = np.asarray(groups, None if hasattr(groups, "dtype") else object)
+    if np.shape(labels) != (rows,):
+        raise InputError(
+            f"groups has shape {np.shape(labels)}; give one label for each of {rows} rows"
+        )
+    if isinstance(labels, np.ndarray) and labels.dtype.kind in "iu" and rows:
+        lowest, highest = int(labels.min()), int(labels.max())
+        if lowest >= 0 and highest < rows:
+            return np.require(labels, np.int64, ["C", "A"]), highest + 1
+
+    import pandas as pd
+
+    try:
+        codes, names = pd.Series(labels, copy=False).factorize()
+    except TypeError as error:
+        raise InputError(f"groups must be labels such as names or numbers: {error}") from None
+    if rows and codes.min() < 0:
+        raise InputError(f"groups[{codes.argmin()}] is missing; give every row a label")
+    return codes.astype(np.int64, copy=False), len(names)

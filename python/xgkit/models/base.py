@@ -1,0 +1,78 @@
+"""What a model is, and what the built-in ones share."""
+
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple, Protocol, runtime_checkable
+
+import numpy as np
+import pandas as pd
+
+from xgkit._arguments import Floats
+from xgkit.models.history import History
+from xgkit.scorelines import forecast_outcomes
+
+
+@runtime_checkable
+class Model(Protocol):
+    """Anything with a `name` and a `predict` that walks forward."""
+
+    @property
+    def name(self) -> str:
+        """The model's label in results."""
+
+    def predict(self, matches: pd.DataFrame, /) -> pd.DataFrame:
+        """Return `p_home`, `p_draw` and `p_away` for each row, from earlier days' matches alone."""
+
+
+class Rates(NamedTuple):
+    """Each match's goal rates in the order of its `History`, NaN where there is no forecast."""
+
+    home: Floats
+    away: Floats
+    rho: Floats | float = 0.0
+
+
+class RateModel(ABC):
+    """A model that forecasts a Poisson goal rate for each side."""
+
+    @property
+    @abstractmethod
+    def name(self) -> str:
+        """The model's label in results."""
+
+    @abstractmethod
+    def rates(self, history: History) -> Rates:
+        """Return each match's rates, from earlier days' matches alone."""
+
+    def predict(self, matches: Any) -> pd.DataFrame:
+        """Forecast every match, played or not, from the matches of earlier days.
+
+        Parameters
+        ----------
+        matches
+            A table of matches, or a source of one.
+
+        Returns
+        -------
+        pandas.DataFrame
+            For each row, under its index: `home_rate`, `away_rate`, `p_home`, `p_draw`, `p_away`,
+            and `rho` if the model has one. They are missing where the model has too little to go on.
+
+        Raises
+        ------
+        InputError
+            If the table is not valid, or lacks what the model learns from.
+        """
+        history = History.of(matches)
+        home, away, rho = self.rates(history)
+        win, draw, loss = forecast_outcomes(home, away, rho).T
+        columns = {
+            "home_rate": home,
+            "away_rate": away,
+            "p_home": win,
+            "p_draw": draw,
+            "p_away": loss,
+        }
+        if np.ndim(rho) or rho:
+            columns["rho"] = np.broadcast_to(rho, home.shape)
+        restored = {name: history.restore(values) for name, values in columns.items()}
+        return pd.DataFrame(restored, index=history.frame.index, copy=False)

@@ -1,0 +1,87 @@
+"""Scorelines and match outcomes from Poisson goal rates."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from xgkit import _core
+from xgkit._arguments import Floats, as_count, as_floats, broadcast
+from xgkit.limits import MAX_GOALS
+
+
+def outcome_probabilities(
+    home_rate: ArrayLike, away_rate: ArrayLike, rho: ArrayLike = 0.0
+) -> Floats:
+    """Return the home, draw and away probabilities of Poisson goal rates, right to 1e-12.
+
+    Parameters
+    ----------
+    home_rate, away_rate
+        Each side's mean goals. Scalars and arrays broadcast together.
+    rho
+        Dixon and Coles' correction; a negative value makes 0-0 and 1-1 likelier. Where it would
+        make a scoreline's probability negative, the nearest value that does not is used.
+
+    Returns
+    -------
+    numpy.ndarray
+        Shape ``(..., 3)``.
+
+    Raises
+    ------
+    InputError
+        If a rate is negative, NaN or above `limits.MAX_RATE`.
+    """
+    if isinstance(home_rate, float) and isinstance(away_rate, float) and isinstance(rho, float):
+        return _core.pair_probabilities(home_rate, away_rate, rho)
+    return _core.outcome_probabilities(*_rates(home_rate, away_rate, rho))
+
+
+def scoreline_grid(
+    home_rate: ArrayLike, away_rate: ArrayLike, max_goals: int = 15, rho: ArrayLike = 0.0
+) -> Floats:
+    """Return the probability of each scoreline, indexed by home goals and then away goals.
+
+    Parameters
+    ----------
+    home_rate, away_rate
+        Each side's mean goals. Scalars and arrays broadcast together.
+    max_goals
+        The last row and column. Higher scores are left out, so a grid sums to just under 1.
+    rho
+        As in `outcome_probabilities`.
+
+    Returns
+    -------
+    numpy.ndarray
+        Shape ``(..., max_goals + 1, max_goals + 1)``.
+
+    Raises
+    ------
+    InputError
+        If a rate is negative, NaN or above `limits.MAX_RATE`, or the result would have more than
+        `limits.MAX_GRID_CELLS` cells.
+    """
+    max_goals = as_count("max_goals", max_goals, 0, MAX_GOALS)
+    return _core.scoreline_grids(*_rates(home_rate, away_rate, rho), max_goals)
+
+
+def forecast_outcomes(home_rate: Floats, away_rate: Floats, rho: ArrayLike = 0.0) -> Floats:
+    """Return `outcome_probabilities`, with NaN for each match that has a NaN rate."""
+    unknown = np.flatnonzero(np.isnan(home_rate + away_rate))
+    known = [np.array(values, float) for values in (home_rate, away_rate, rho)]
+    for values in known:
+        if values.ndim:
+            values[unknown] = 0.0
+    probabilities = outcome_probabilities(*known)
+    probabilities[unknown] = np.nan
+    return probabilities
+
+
+def _rates(home: ArrayLike, away: ArrayLike, rho: ArrayLike) -> tuple[Floats, Floats, Floats]:
+    rates = {"home_rate": as_floats("home_rate", home), "away_rate": as_floats("away_rate", away)}
+    rho = as_floats("rho", rho)
+    if rho.ndim:
+        home, away, rho = broadcast(**rates, rho=rho)
+    else:
+        home, away = broadcast(**rates)
+    return home, away, rho
