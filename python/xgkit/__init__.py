@@ -9,22 +9,51 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from xgkit import limits as limits
     from xgkit._core import __version__ as __version__
+    from xgkit.averages import ema as ema
+    from xgkit.averages import sma as sma
     from xgkit.errors import DataWarning as DataWarning
     from xgkit.errors import DownloadError as DownloadError
     from xgkit.errors import InputError as InputError
     from xgkit.errors import MissingExtraError as MissingExtraError
     from xgkit.errors import XGKitError as XGKitError
+    from xgkit.models.base import Model as Model
+    from xgkit.models.rolling import RollingPoisson as RollingPoisson
+    from xgkit.models.rolling import rolling_models as rolling_models
+    from xgkit.scorelines import outcome_probabilities as outcome_probabilities
+    from xgkit.scorelines import scoreline_grid as scoreline_grid
     from xgkit.sources.demo.league import DemoData as DemoData
     from xgkit.sources.demo.league import demo_data as demo_data
     from xgkit.sources.reading import read_matches as read_matches
     from xgkit.sources.reading import read_shots as read_shots
+    from xgkit.xpts.batch import shot_outcomes as shot_outcomes
+    from xgkit.xpts.match import MatchOdds as MatchOdds
+    from xgkit.xpts.match import ReplayedMatch as ReplayedMatch
+    from xgkit.xpts.match import SimulatedMatch as SimulatedMatch
+    from xgkit.xpts.match import expected_points as expected_points
+    from xgkit.xpts.match import replay_match as replay_match
+    from xgkit.xpts.match import simulate_match as simulate_match
+    from xgkit.xpts.matches import match_xpts as match_xpts
 
 _MODULES = ["limits"]
 _EXPORTS = {
     "_core": ["__version__"],
+    "averages": ["ema", "sma"],
     "errors": ["DataWarning", "DownloadError", "InputError", "MissingExtraError", "XGKitError"],
+    "models.base": ["Model"],
+    "models.rolling": ["RollingPoisson", "rolling_models"],
+    "scorelines": ["outcome_probabilities", "scoreline_grid"],
     "sources.demo.league": ["DemoData", "demo_data"],
     "sources.reading": ["read_matches", "read_shots"],
+    "xpts.batch": ["shot_outcomes"],
+    "xpts.match": [
+        "MatchOdds",
+        "ReplayedMatch",
+        "SimulatedMatch",
+        "expected_points",
+        "replay_match",
+        "simulate_match",
+    ],
+    "xpts.matches": ["match_xpts"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

@@ -14,7 +14,17 @@ __all__ = [
     "MAX_SHOTS",
     "MAX_SIMS",
     "__version__",
+    "exact_match",
+    "exact_outcomes",
+    "merge_chains",
+    "outcome_probabilities",
+    "pair_probabilities",
+    "replay_match",
+    "rolling_means",
+    "scoreline_grids",
     "simd_levels",
+    "simulate_match",
+    "simulate_outcomes",
     "thread_count",
 ]
 
@@ -34,3 +44,31 @@ MAX_SIMS: int
 
 def simd_levels() -> list[str]: ...
 def thread_count() -> int: ...
+def exact_match(home: _Floats, away: _Floats) -> tuple[_Floats, list[float]]: ...
+def simulate_match(
+    home: _Floats, away: _Floats, n_sims: int, seed: int
+) -> tuple[_Floats, list[float]]: ...
+def replay_match(home: _Floats, away: _Floats, seed: int) -> _Floats: ...
+def exact_outcomes(xg: _Floats, offsets: _Integers) -> _Floats: ...
+def simulate_outcomes(
+    xg: _Floats, offsets: _Integers, keys: NDArray[np.uint64] | None, n_sims: int, seed: int
+) -> _Floats: ...
+def merge_chains(
+    xg: _Floats, sides: _Integers, chains: _Integers | None, side_count: int
+) -> tuple[_Floats, _Integers, _Floats]: ...
+def outcome_probabilities(home_rate: _Floats, away_rate: _Floats, rho: _Floats) -> _Floats: ...
+def pair_probabilities(home_rate: float, away_rate: float, rho: float) -> _Floats: ...
+def scoreline_grids(
+    home_rate: _Floats, away_rate: _Floats, rho: _Floats, max_goals: int
+) -> _Floats: ...
+def rolling_means(
+    values: _Floats,
+    groups: _Integers,
+    group_count: int,
+    *,
+    exponential: bool,
+    window: float,
+    min_periods: int,
+    current: bool = False,
+    periods: _Integers | None = None,
+) -> _Floats: ...
