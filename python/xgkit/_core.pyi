@@ -72,3 +72,5 @@ def rolling_means(
     current: bool = False,
     periods: _Integers | None = None,
 ) -> _Floats: ...
+
+_League: TypeAlias = tuple[_Integers, _Integers, _Integers, _Integers, object]
