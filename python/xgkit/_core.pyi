@@ -16,11 +16,9 @@ __all__ = [
     "__version__",
     "exact_match",
     "exact_outcomes",
-    "implied_probabilities",
     "merge_chains",
     "outcome_probabilities",
     "pair_probabilities",
-    "rates_from_odds",
     "replay_match",
     "rolling_means",
     "scoreline_grids",
@@ -74,7 +72,5 @@ def rolling_means(
     current: bool = False,
     periods: _Integers | None = None,
 ) -> _Floats: ...
-def implied_probabilities(odds: _Floats, outcomes: int, method: str) -> _Floats: ...
-def rates_from_odds(odds: _Floats, totals: _Floats | None, rho: float, method: str) -> _Floats: ...
 
 _League: TypeAlias = tuple[_Integers, _Integers, _Integers, _Integers, object]
