@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.random import PCG64, RandomState
+from numpy.typing import ArrayLike
 
 from xgkit._arguments import Floats, Integers, as_seed
 from xgkit.sources.demo.clubs import CLUBS, SHOT_SHARES, player_names
@@ -78,7 +79,8 @@ def demo_data(seed: int | None = 1) -> DemoData:
 def _draw_strengths(random: RandomState, count: int, spread: float) -> Floats:
     """Return (attack, defence) of `count` clubs. The two go together, and defence varies less."""
     common, own = random.standard_normal((count, 1)), random.standard_normal((count, 2))
-    return spread * (0.9 * common + 0.44 * own) * np.array([1.1, 0.8])
+    strengths: Floats = spread * (0.9 * common + 0.44 * own) * np.array([1.1, 0.8])
+    return strengths
 
 
 def _double_round_robin() -> Integers:
@@ -110,17 +112,17 @@ def _play(random: RandomState, season: int, clubs: Integers, rates: Floats) -> D
     shots = draw_shots(random, side_rates * (1 - _OWN_GOAL_SHARE))
     owner, chain = shots["owner"].to_numpy(), shots["chain"].to_numpy()
 
-    goals = random.poisson(side_rates * _OWN_GOAL_SHARE)
-    goals = goals + np.bincount(owner, shots["is_goal"], 2 * played)
+    own_goals = random.poisson(side_rates * _OWN_GOAL_SHARE)
+    goals = own_goals + np.bincount(owner, shots["is_goal"], 2 * played)
     starts = np.flatnonzero(np.diff(chain, prepend=-1))
     chances = 1 - np.multiply.reduceat(1 - shots["xg"].to_numpy(), starts)
     xg = np.bincount(owner[starts], chances, 2 * played)
 
-    known = {"home_goals": goals[::2], "away_goals": goals[1::2]}
+    known: dict[str, ArrayLike] = {"home_goals": goals[::2], "away_goals": goals[1::2]}
     known |= {"home_xg": xg[::2], "away_xg": xg[1::2]}
     known |= early_odds(random, rates[: played + _PER_ROUND]) | closing_odds(random, rates[:played])
     matches = _fixture_list(season, clubs).assign(
-        **{name: pd.Series(values) for name, values in known.items()}
+        **{name: pd.Series(np.asarray(values)) for name, values in known.items()}
     )
 
     club = clubs.ravel()[owner]

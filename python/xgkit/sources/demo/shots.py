@@ -13,7 +13,7 @@ _PITCH_LENGTH, _PITCH_WIDTH = 105.0, 68.0
 _PENALTY_X, _PENALTY_XG = 0.885, 0.76
 _REBOUND_CHANCE = 0.051
 #: The mean goals from an attack, its rebound included. It follows from the rest of this module.
-GOALS_PER_ATTACK = 0.1198
+GOALS_PER_ATTACK = 0.1157
 
 
 class _Kind(NamedTuple):
@@ -97,7 +97,7 @@ def _strike(random: RandomState, kind: Integers) -> pd.DataFrame:
     reach, width = np.log(distance / 12), angle**2
     openness = _KINDS["openness"].to_numpy()[kind]
     clear = random.random_sample(count) < _logistic(-0.75 - 3.3 * reach - width + openness - headed)
-    crowded = -2.22 - 1.4 * reach - 1.8 * np.maximum(reach - 0.5, 0) - 0.75 * headed
+    crowded = -2.34 - 1.4 * reach - 1.8 * np.maximum(reach - 0.5, 0) - 0.75 * headed
     quality = np.where(clear, -0.45 - 0.85 * reach - 0.45 * headed, np.minimum(crowded, -1.8))
     quality += 0.25 * random.standard_normal(count) - 0.35 * width + 1.15 * free_kick
     xg = np.where(penalty, _PENALTY_XG, np.clip(_logistic(quality), 0.005, 0.97).round(4))
@@ -116,4 +116,4 @@ def _strike(random: RandomState, kind: Integers) -> pd.DataFrame:
 
 
 def _logistic(log_odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-log_odds))
+    return np.reciprocal(1 + np.exp(-log_odds))
