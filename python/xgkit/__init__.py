@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from xgkit.scorelines import scoreline_grid as scoreline_grid
     from xgkit.sources.demo.league import DemoData as DemoData
     from xgkit.sources.demo.league import demo_data as demo_data
+    from xgkit.sources.joining import add_odds as add_odds
     from xgkit.sources.reading import read_matches as read_matches
     from xgkit.sources.reading import read_shots as read_shots
     from xgkit.xpts.batch import shot_outcomes as shot_outcomes
@@ -43,6 +44,7 @@ _EXPORTS = {
     "models.rolling": ["RollingPoisson", "rolling_models"],
     "scorelines": ["outcome_probabilities", "scoreline_grid"],
     "sources.demo.league": ["DemoData", "demo_data"],
+    "sources.joining": ["add_odds"],
     "sources.reading": ["read_matches", "read_shots"],
     "xpts.batch": ["shot_outcomes"],
     "xpts.match": [

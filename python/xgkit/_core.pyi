@@ -1,4 +1,4 @@
-from typing import TypeAlias
+from typing import TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ __all__ = [
     "MAX_SEASON_TEAMS",
     "MAX_SHOTS",
     "MAX_SIMS",
+    "TextTable",
     "__version__",
     "exact_match",
     "exact_outcomes",
@@ -72,5 +73,19 @@ def rolling_means(
     current: bool = False,
     periods: _Integers | None = None,
 ) -> _Floats: ...
+
+@final
+class TextTable:
+    def __new__(cls, text: bytes, delimiter: int) -> TextTable: ...
+    def __len__(self) -> int: ...
+    @property
+    def header(self) -> list[str]: ...
+    @property
+    def first_long_row(self) -> int | None: ...
+    @property
+    def last_width(self) -> int | None: ...
+    def row_end(self, row: int) -> int | None: ...
+    def numbers(self, column: int) -> _Floats | None: ...
+    def labels(self, column: int) -> tuple[_Integers, list[str]]: ...
 
 _League: TypeAlias = tuple[_Integers, _Integers, _Integers, _Integers, object]
