@@ -1,1 +1,28 @@
-//! Odds, markets, scores and bets.
+//! Odds and what they imply, and how forecasts fare against results and prices.
+
+pub mod betting;
+pub mod margin;
+pub mod markets;
+mod rates;
+mod sample;
+pub mod scores;
+
+pub use rates::rates_from_odds;
+pub use sample::Sample;
+
+use crate::{Error, Result};
+
+/// Refuses decimal odds that are infinite or at most 1. NaN is a missing price, and passes.
+///
+/// # Errors
+/// [`Error::Invalid`].
+#[inline(always)]
+pub fn check_odds(name: &'static str, odds: &[f64]) -> Result<()> {
+    let unusable = |&price: &f64| (price <= 1.0) | (price == f64::INFINITY);
+    // No early exit, so the passing case vectorises.
+    if !odds.iter().fold(false, |found, price| found | unusable(price)) {
+        return Ok(());
+    }
+    let index = odds.iter().position(unusable);
+    Err(Error::Invalid { name, index, rule: "must be finite decimal odds above 1" })
+}
