@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from xgkit.errors import InputError as InputError
     from xgkit.errors import MissingExtraError as MissingExtraError
     from xgkit.errors import XGKitError as XGKitError
+    from xgkit.evaluation.implied import GoalRates as GoalRates
+    from xgkit.evaluation.implied import implied_probabilities as implied_probabilities
+    from xgkit.evaluation.implied import rates_from_odds as rates_from_odds
     from xgkit.models.base import Model as Model
     from xgkit.models.rolling import RollingPoisson as RollingPoisson
     from xgkit.models.rolling import rolling_models as rolling_models
@@ -40,6 +43,7 @@ _EXPORTS = {
     "_core": ["__version__"],
     "averages": ["ema", "sma"],
     "errors": ["DataWarning", "DownloadError", "InputError", "MissingExtraError", "XGKitError"],
+    "evaluation.implied": ["GoalRates", "implied_probabilities", "rates_from_odds"],
     "models.base": ["Model"],
     "models.rolling": ["RollingPoisson", "rolling_models"],
     "scorelines": ["outcome_probabilities", "scoreline_grid"],

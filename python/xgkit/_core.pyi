@@ -1,4 +1,4 @@
-from typing import TypeAlias, final
+from typing import Any, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,15 +17,21 @@ __all__ = [
     "__version__",
     "exact_match",
     "exact_outcomes",
+    "goal_spreads",
+    "implied_probabilities",
     "merge_chains",
     "outcome_probabilities",
     "pair_probabilities",
+    "place_bets",
+    "rates_from_odds",
     "replay_match",
     "rolling_means",
+    "score_forecasts",
     "scoreline_grids",
     "simd_levels",
     "simulate_match",
     "simulate_outcomes",
+    "tally_bets",
     "thread_count",
 ]
 
@@ -73,6 +79,26 @@ def rolling_means(
     current: bool = False,
     periods: _Integers | None = None,
 ) -> _Floats: ...
+def implied_probabilities(odds: _Floats, outcomes: int, method: str) -> _Floats: ...
+def rates_from_odds(odds: _Floats, totals: _Floats | None, rho: float, method: str) -> _Floats: ...
+def goal_spreads(grids: _Floats, rows: int, columns: int) -> tuple[_Floats, _Floats]: ...
+def score_forecasts(
+    sample: tuple[NDArray[np.uint8], _Integers, _Integers], probabilities: _Floats
+) -> dict[str, Any]: ...
+def place_bets(
+    sample: tuple[NDArray[np.uint8], _Integers, _Integers],
+    outcomes: int,
+    probabilities: _Floats,
+    odds: _Floats,
+    rules: tuple[float, float, float, float | None, float],
+) -> tuple[NDArray[np.uint8], _Floats]: ...
+def tally_bets(
+    sample: tuple[NDArray[np.uint8], _Integers, _Integers],
+    outcomes: int,
+    bets: tuple[NDArray[np.uint8], _Floats],
+    odds: _Floats,
+    closing: _Floats,
+) -> dict[str, Any]: ...
 
 @final
 class TextTable:
