@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from xgkit.models.base import Model as Model
     from xgkit.models.rolling import RollingPoisson as RollingPoisson
     from xgkit.models.rolling import rolling_models as rolling_models
+    from xgkit.rules import LeagueRules as LeagueRules
+    from xgkit.rules import league_rules as league_rules
     from xgkit.scorelines import outcome_probabilities as outcome_probabilities
     from xgkit.scorelines import scoreline_grid as scoreline_grid
     from xgkit.sources.demo.league import DemoData as DemoData
@@ -29,6 +31,8 @@ if TYPE_CHECKING:
     from xgkit.sources.joining import add_odds as add_odds
     from xgkit.sources.reading import read_matches as read_matches
     from xgkit.sources.reading import read_shots as read_shots
+    from xgkit.xpts.agreement import Agreement as Agreement
+    from xgkit.xpts.agreement import correlate as correlate
     from xgkit.xpts.batch import shot_outcomes as shot_outcomes
     from xgkit.xpts.match import MatchOdds as MatchOdds
     from xgkit.xpts.match import ReplayedMatch as ReplayedMatch
@@ -37,6 +41,7 @@ if TYPE_CHECKING:
     from xgkit.xpts.match import replay_match as replay_match
     from xgkit.xpts.match import simulate_match as simulate_match
     from xgkit.xpts.matches import match_xpts as match_xpts
+    from xgkit.xpts.table import league_table as league_table
 
 _MODULES = ["limits"]
 _EXPORTS = {
@@ -46,10 +51,12 @@ _EXPORTS = {
     "evaluation.implied": ["GoalRates", "implied_probabilities", "rates_from_odds"],
     "models.base": ["Model"],
     "models.rolling": ["RollingPoisson", "rolling_models"],
+    "rules": ["LeagueRules", "league_rules"],
     "scorelines": ["outcome_probabilities", "scoreline_grid"],
     "sources.demo.league": ["DemoData", "demo_data"],
     "sources.joining": ["add_odds"],
     "sources.reading": ["read_matches", "read_shots"],
+    "xpts.agreement": ["Agreement", "correlate"],
     "xpts.batch": ["shot_outcomes"],
     "xpts.match": [
         "MatchOdds",
@@ -60,6 +67,7 @@ _EXPORTS = {
         "simulate_match",
     ],
     "xpts.matches": ["match_xpts"],
+    "xpts.table": ["league_table"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

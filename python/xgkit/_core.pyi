@@ -13,6 +13,8 @@ __all__ = [
     "MAX_SEASON_TEAMS",
     "MAX_SHOTS",
     "MAX_SIMS",
+    "XG_FEATURES",
+    "XG_UNITS",
     "TextTable",
     "__version__",
     "exact_match",
@@ -31,6 +33,8 @@ __all__ = [
     "simd_levels",
     "simulate_match",
     "simulate_outcomes",
+    "standings",
+    "table_criteria",
     "tally_bets",
     "thread_count",
 ]
@@ -115,3 +119,9 @@ class TextTable:
     def labels(self, column: int) -> tuple[_Integers, list[str]]: ...
 
 _League: TypeAlias = tuple[_Integers, _Integers, _Integers, _Integers, object]
+
+def table_criteria() -> list[str]: ...
+def standings(league: _League, venue: str) -> _Integers: ...
+
+XG_FEATURES: int
+XG_UNITS: int
