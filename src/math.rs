@@ -23,14 +23,16 @@ pub fn exp<S: Simd>(simd: S, x: f64x8<S>) -> f64x8<S> {
     // ln 2 in two parts; the first ends in enough zeros to be multiplied exactly.
     const LN_2_HIGH: f64 = f64::from_bits(std::f64::consts::LN_2.to_bits() & !0xffff_ffff);
     const LN_2_LOW: f64 = 4.749_325_039_031_672_6e-7;
-    const TAYLOR: [f64; 13] = inverse_factorials();
+    const TAYLOR: [f64; 14] = inverse_factorials();
 
     let rounded = x.mul_add(std::f64::consts::LOG2_E, ROUND);
     let twos = rounded - ROUND;
     let rest = twos.mul_add(-LN_2_LOW, twos.mul_add(-LN_2_HIGH, x));
-    let mut series = f64x8::splat(simd, TAYLOR[12]);
-    for &coefficient in TAYLOR[..12].iter().rev() {
-        series = series.mul_add(rest, coefficient);
+    // Even and odd powers apart halve the chain of dependent steps.
+    let square = rest * rest;
+    let (mut even, mut odd) = (f64x8::splat(simd, TAYLOR[12]), f64x8::splat(simd, TAYLOR[13]));
+    for pair in TAYLOR[..12].rchunks_exact(2) {
+        (even, odd) = (even.mul_add(square, pair[0]), odd.mul_add(square, pair[1]));
     }
-    series * (rounded.bitcast::<u64x8<S>>() << 52).bitcast::<f64x8<S>>()
+    odd.mul_add(rest, even) * (rounded.bitcast::<u64x8<S>>() << 52).bitcast::<f64x8<S>>()
 }

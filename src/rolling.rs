@@ -63,138 +63,179 @@ pub fn means(
     if let Reach::EarlierPeriods(periods) = reach {
         check_length("periods", periods.len(), table.groups.len())?;
     }
-    if table.values.iter().fold(false, |found, value| found | (value.abs() > LARGEST_VALUE)) {
-        let place = table.values.iter().position(|value| value.abs() > LARGEST_VALUE);
-        let rule = "is infinite or too large to add up; use NaN for a missing value";
-        return Err(Error::Invalid {
-            name: "values",
-            index: place.map(|n| n / table.columns),
-            rule,
-        });
+    match average {
+        Average::Simple { window } => check_count("window", window as u64, 1..=u64::MAX)?,
+        Average::Exponential { span } => check_range("span", &[span], 1.0..=f64::MAX)?,
     }
-    let mut sizes = vec![0_usize; table.group_count];
+    let complete = check_values(table)?;
+    let mut sizes = vec![0; table.group_count];
     for (row, &group) in table.groups.iter().enumerate() {
         let unknown = || Error::Invalid { name: "groups", index: Some(row), rule: "is no group" };
         *sizes.get_mut(group as usize).ok_or_else(unknown)? += 1;
     }
-    if table.columns == 0 {
-        return Ok(());
-    }
-    let sizes = sizes.iter().flat_map(|&size| std::iter::repeat_n(size, table.columns));
-    match average {
-        Average::Simple { window } => {
-            check_count("window", window as u64, 1..=u64::MAX)?;
-            let lengths = sizes.map(|size| window.min(size + 1));
-            let mut store = vec![0.0; lengths.clone().sum()];
-            let mut rest = store.as_mut_slice();
-            let windows =
-                lengths.filter_map(|length| rest.split_off_mut(..length)).map(Window::new);
-            walk(context, table, windows, reach, min_periods, out)
-        }
-        Average::Exponential { span } => {
-            check_range("span", &[span], 1.0..=f64::MAX)?;
-            let start = Decay { keep: 1.0 - 2.0 / (span + 1.0), sum: 0.0, weight: 0.0 };
-            walk(context, table, sizes.map(|_| start), reach, min_periods, out)
-        }
-    }
-}
+    let pass = Pass { context, table, average, reach, min_periods, sizes: &sizes };
 
-trait Mean {
-    /// Takes the `count`th value and returns the new mean.
-    fn push(&mut self, value: f64, count: usize) -> f64;
-}
-
-struct Series<M> {
-    mean: M,
-    count: usize,
-    latest: f64,
-    shown: f64,
-}
-
-fn walk<M: Mean>(
-    context: &Context,
-    table: Table,
-    means: impl Iterator<Item = M>,
-    reach: Reach,
-    min_periods: usize,
-    out: &mut [f64],
-) -> Result<()> {
-    let start = |mean| Series { mean, count: 0, latest: f64::NAN, shown: f64::NAN };
-    let mut series: Vec<_> = means.map(start).collect();
-    let mut last_periods = vec![0; table.group_count];
-    let mut checkpoint = context.checkpoint();
-    let rows = table.values.chunks_exact(table.columns).zip(out.chunks_exact_mut(table.columns));
-    for (row, ((values, out), &group)) in rows.zip(table.groups).enumerate() {
-        if row % ROWS_PER_CHECKPOINT == 0 {
-            checkpoint()?;
-        }
-        let group = group as usize;
-        let new_period = match reach {
-            Reach::EarlierPeriods(periods) => {
-                std::mem::replace(&mut last_periods[group], periods[row]) != periods[row]
-            }
-            _ => true,
+    // Columns that are missing in the same rows can share one pass and its bookkeeping.
+    let alike = |first: usize, width: usize| {
+        let alike = |row: &[f64]| row[1..].iter().all(|value| value.is_nan() == row[0].is_nan());
+        let mut rows = table.values.chunks_exact(table.columns);
+        first + width <= table.columns
+            && (complete || rows.all(|row| alike(&row[first..][..width])))
+    };
+    let mut first = 0;
+    while first < table.columns {
+        first += if alike(first, 4) {
+            pass.columns::<4>(first, out)?
+        } else if alike(first, 2) {
+            pass.columns::<2>(first, out)?
+        } else {
+            pass.columns::<1>(first, out)?
         };
-        let series = &mut series[group * table.columns..][..table.columns];
-        for ((series, &value), out) in series.iter_mut().zip(values).zip(out) {
-            if new_period {
-                series.shown = series.latest;
-            }
-            if !value.is_nan() {
-                series.count += 1;
-                let mean = series.mean.push(value, series.count);
-                series.latest = if series.count >= min_periods { mean } else { f64::NAN };
-            }
-            *out = if matches!(reach, Reach::Current) { series.latest } else { series.shown };
-        }
     }
     Ok(())
 }
 
-/// A sliding sum that never subtracts, so a value leaves no rounding error behind when it goes.
-/// `slots` holds this lap's values up to `at`, and from there the last lap's sums to its end.
-struct Window<'a> {
-    slots: &'a mut [f64],
-    at: usize,
-    lap: f64,
-}
-
-impl<'a> Window<'a> {
-    fn new(slots: &'a mut [f64]) -> Self {
-        Self { slots, at: 0, lap: 0.0 }
+/// Refuses values too large to add up, and tells whether none is missing.
+fn check_values(table: Table) -> Result<bool> {
+    if table.values.iter().fold(true, |fine, value| fine & (value.abs() <= LARGEST_VALUE)) {
+        return Ok(true);
+    }
+    match table.values.iter().position(|value| value.abs() > LARGEST_VALUE) {
+        Some(place) => Err(Error::Invalid {
+            name: "values",
+            index: Some(place / table.columns),
+            rule: "is infinite or too large to add up; use NaN for a missing value",
+        }),
+        None => Ok(false),
     }
 }
 
-impl Mean for Window<'_> {
+struct Pass<'a> {
+    context: &'a Context<'a>,
+    table: Table<'a>,
+    average: Average,
+    reach: Reach<'a>,
+    min_periods: usize,
+    sizes: &'a [usize],
+}
+
+impl Pass<'_> {
+    /// Averages `N` columns from `first` on, and returns `N`.
+    fn columns<const N: usize>(&self, first: usize, out: &mut [f64]) -> Result<usize> {
+        match self.average {
+            Average::Simple { window } => {
+                let lengths = self.sizes.iter().map(|size| window.min(size + 1));
+                let mut store = vec![[0.0; N]; lengths.clone().sum()];
+                let mut rest = store.as_mut_slice();
+                let slots = lengths.filter_map(|length| rest.split_off_mut(..length));
+                self.walk(slots.map(|slots| Window { slots, at: 0, lap: [0.0; N] }), first, out)?;
+            }
+            Average::Exponential { span } => {
+                let start = Decay { keep: 1.0 - 2.0 / (span + 1.0), sum: [0.0; N], weight: 0.0 };
+                self.walk(self.sizes.iter().map(|_| start), first, out)?;
+            }
+        }
+        Ok(N)
+    }
+
+    fn walk<const N: usize, M: Mean<N>>(
+        &self,
+        means: impl Iterator<Item = M>,
+        first: usize,
+        out: &mut [f64],
+    ) -> Result<()> {
+        let Table { values, columns, groups, .. } = self.table;
+        let none = [f64::NAN; N];
+        let start = |mean| Group { mean, count: 0, period: 0, latest: none, shown: none };
+        let mut states: Vec<_> = means.map(start).collect();
+        let mut checkpoint = self.context.checkpoint();
+        let rows = values.chunks_exact(columns).zip(out.chunks_exact_mut(columns));
+        for (row, ((values, out), &group)) in rows.zip(groups).enumerate() {
+            if row % ROWS_PER_CHECKPOINT == 0 {
+                checkpoint()?;
+            }
+            let state = &mut states[group as usize];
+            let values: [f64; N] = std::array::from_fn(|column| values[first..first + N][column]);
+            let earlier = state.latest;
+            if !values[0].is_nan() {
+                state.count += 1;
+                let mean = state.mean.push(values, state.count);
+                if state.count >= self.min_periods {
+                    state.latest = mean;
+                }
+            }
+            out[first..first + N].copy_from_slice(&match self.reach {
+                Reach::Earlier => earlier,
+                Reach::Current => state.latest,
+                Reach::EarlierPeriods(periods) => {
+                    if state.period != periods[row] {
+                        (state.period, state.shown) = (periods[row], earlier);
+                    }
+                    state.shown
+                }
+            });
+        }
+        Ok(())
+    }
+}
+
+struct Group<const N: usize, M> {
+    mean: M,
+    count: usize,
+    period: i64,
+    latest: [f64; N],
+    /// The mean as it stood when the period began.
+    shown: [f64; N],
+}
+
+trait Mean<const N: usize> {
+    /// Takes the `count`th row and returns the new means.
+    fn push(&mut self, values: [f64; N], count: usize) -> [f64; N];
+}
+
+fn add<const N: usize>(left: [f64; N], right: [f64; N]) -> [f64; N] {
+    std::array::from_fn(|column| left[column] + right[column])
+}
+
+/// A sliding sum that never subtracts, so a value leaves no rounding error behind when it goes.
+/// `slots` holds this lap's values up to `at`, and from there the last lap's sums to its end.
+struct Window<'a, const N: usize> {
+    slots: &'a mut [[f64; N]],
+    at: usize,
+    lap: [f64; N],
+}
+
+impl<const N: usize> Mean<N> for Window<'_, N> {
     #[inline]
-    fn push(&mut self, value: f64, count: usize) -> f64 {
-        self.slots[self.at] = value;
-        self.lap += value;
+    fn push(&mut self, values: [f64; N], count: usize) -> [f64; N] {
+        self.slots[self.at] = values;
+        self.lap = add(self.lap, values);
         self.at += 1;
         if self.at == self.slots.len() {
-            let mut sum = 0.0;
+            let mut sum = [0.0; N];
             for slot in self.slots.iter_mut().rev() {
-                sum += *slot;
+                sum = add(sum, *slot);
                 *slot = sum;
             }
-            (self.at, self.lap) = (0, 0.0);
+            (self.at, self.lap) = (0, [0.0; N]);
         }
-        (self.lap + self.slots[self.at]) / count.min(self.slots.len()) as i64 as f64
+        let count = count.min(self.slots.len()) as i64 as f64;
+        add(self.lap, self.slots[self.at]).map(|sum| sum / count)
     }
 }
 
 #[derive(Clone, Copy)]
-struct Decay {
+struct Decay<const N: usize> {
     keep: f64,
-    sum: f64,
+    sum: [f64; N],
     weight: f64,
 }
 
-impl Mean for Decay {
+impl<const N: usize> Mean<N> for Decay<N> {
     #[inline]
-    fn push(&mut self, value: f64, _count: usize) -> f64 {
-        self.sum = self.sum * self.keep + value;
+    fn push(&mut self, values: [f64; N], _count: usize) -> [f64; N] {
+        self.sum = add(self.sum.map(|sum| sum * self.keep), values);
         self.weight = self.weight * self.keep + 1.0;
-        self.sum / self.weight
+        self.sum.map(|sum| sum / self.weight)
     }
 }

@@ -26,7 +26,7 @@ def real_shots(shared):
 
 @pytest.fixture(scope="session")
 def real_matches(shared, real_shots):
-    """The 14,505 matches of `real_shots`, with odds. Do not change it in place."""
+    """Return the 14,505 matches of `real_shots`, with odds. Do not change it in place."""
     with warnings.catch_warnings(action="ignore", category=xk.DataWarning):
         odds = xk.read_matches(shared / "data/football-data")
         return xk.add_odds(xk.read_matches(real_shots), odds)

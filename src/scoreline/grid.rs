@@ -24,9 +24,10 @@ pub fn grid_cells(matches: usize, max_goals: usize) -> Result<usize> {
 /// spread over the grid.
 ///
 /// # Errors
-/// If `out` does not have [`grid_cells`] values, or the call is interrupted.
+/// If a rate is out of range, `out` does not have [`grid_cells`] values, or the call is interrupted.
 pub fn grids(context: &Context, rates: Rates, max_goals: usize, out: &mut [f64]) -> Result<()> {
     check_length("out", out.len(), grid_cells(rates.matches(), max_goals)?)?;
+    rates.check(0..rates.matches())?;
     let size = max_goals + 1;
     let per_task = CELLS_PER_TASK.div_ceil(size * size);
     let nanos = out.len() as f64;

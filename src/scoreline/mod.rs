@@ -6,6 +6,8 @@ mod outcomes;
 pub use grid::{grid_cells, grids};
 pub use outcomes::outcome_probabilities;
 
+use std::ops::Range;
+
 use crate::Result;
 use crate::error::{check_length, check_range};
 use crate::limits::MAX_RATE;
@@ -30,14 +32,12 @@ impl<'a> Rates<'a> {
     /// `rho` has one value for all the matches, or one for each.
     ///
     /// # Errors
-    /// If the lengths differ, a rate is out of range, or a rho is not finite.
+    /// If the lengths differ, or a rho is not finite.
     pub fn new(home: &'a [f64], away: &'a [f64], rho: &'a [f64]) -> Result<Self> {
         check_length("away_rate", away.len(), home.len())?;
         if rho.len() != 1 {
             check_length("rho", rho.len(), home.len())?;
         }
-        check_range("home_rate", home, 0.0..=MAX_RATE)?;
-        check_range("away_rate", away, 0.0..=MAX_RATE)?;
         check_range("rho", rho, -1e6..=1e6)?;
         Ok(Self { home, away, rho })
     }
@@ -46,6 +46,17 @@ impl<'a> Rates<'a> {
     #[must_use]
     pub fn matches(&self) -> usize {
         self.home.len()
+    }
+
+    /// Kernels check a stretch just before they use it, which reads it from memory only once.
+    #[inline(always)]
+    fn check(&self, stretch: Range<usize>) -> Result<()> {
+        for (name, rates) in [("home_rate", self.home), ("away_rate", self.away)] {
+            if check_range(name, &rates[stretch.clone()], 0.0..=MAX_RATE).is_err() {
+                return check_range(name, rates, 0.0..=MAX_RATE);
+            }
+        }
+        Ok(())
     }
 
     #[inline(always)]

@@ -5,106 +5,155 @@
 
 use fearless_simd::{dispatch, f64x8, prelude::*};
 
-use super::{Rates, poisson};
+use super::{Rates, poisson, usable_rho};
 use crate::error::check_length;
 use crate::math::{exp, inverse_factorials};
 use crate::{Context, Result};
 
 const LANES: usize = 8;
+const GROUPS: usize = 16;
 const MATCHES_PER_TASK: usize = 4096;
-/// Terms, and the rate up to which a Poisson tail beyond them is below 2e-13.
-const SHORT: (usize, f64) = (20, 2.1);
-const LONG: (usize, f64) = (36, 7.5);
-const INVERSE_FACTORIALS: [f64; LONG.0] = inverse_factorials();
+const INVERSE_FACTORIALS: [f64; LONG.weak_terms] = inverse_factorials();
+
+/// Where a series stops, and the rates up to which what it leaves out is below 5e-13.
+#[derive(Clone, Copy)]
+struct Cutoff {
+    weak_terms: usize,
+    strong_terms: usize,
+    weak_rate: f64,
+    rate_product: f64,
+}
+
+const SHORT: Cutoff =
+    Cutoff { weak_terms: 20, strong_terms: 15, weak_rate: 2.2, rate_product: 8.0 };
+const LONG: Cutoff =
+    Cutoff { weak_terms: 36, strong_terms: 36, weak_rate: 7.5, rate_product: f64::INFINITY };
 
 /// Writes each match's home, draw and away probabilities.
 ///
 /// # Errors
-/// If `out` does not have a row for each match, or the call is interrupted.
+/// If a rate is out of range, `out` does not have a row for each match, or the call is interrupted.
 pub fn outcome_probabilities(context: &Context, rates: Rates, out: &mut [[f64; 3]]) -> Result<()> {
     check_length("out", out.len(), rates.matches())?;
     let nanos = 6.0 * out.len() as f64;
     context.for_each(nanos, out.chunks_mut(MATCHES_PER_TASK).enumerate(), |(task, out)| {
-        dispatch!(context.level, simd => fill(simd, rates, task * MATCHES_PER_TASK, out));
-        Ok(())
+        dispatch!(context.level, simd => fill(simd, rates, task * MATCHES_PER_TASK, out))
     })
 }
 
+/// Each step has a loop of its own: the processor overlaps the turns of a short loop, and not
+/// those of a long one.
 #[inline(always)]
-fn fill<S: Simd>(simd: S, rates: Rates, first: usize, out: &mut [[f64; 3]]) {
-    let (groups, rest) = out.as_chunks_mut::<LANES>();
-    for (start, rows) in (first..).step_by(LANES).zip(groups.iter_mut()) {
-        let home = f64x8::from_slice(simd, &rates.home[start..start + LANES]);
-        let away = f64x8::from_slice(simd, &rates.away[start..start + LANES]);
-        write(outcomes(simd, home, away, rho(simd, rates, start, LANES)), rows);
+fn fill<S: Simd>(simd: S, rates: Rates, first: usize, out: &mut [[f64; 3]]) -> Result<()> {
+    let zero = f64x8::splat(simd, 0.0);
+    let mut groups =
+        [Group { home: zero, away: zero, goalless: zero, upset: zero, draw: zero }; GROUPS];
+    for (first, out) in (first..).step_by(GROUPS * LANES).zip(out.chunks_mut(GROUPS * LANES)) {
+        let stretch = first..first + out.len();
+        let groups = &mut groups[..out.len().div_ceil(LANES)];
+        let homes = rates.home[stretch.clone()].chunks(LANES);
+        let aways = rates.away[stretch.clone()].chunks(LANES);
+        for (group, (home, away)) in groups.iter_mut().zip(homes.zip(aways)) {
+            (group.home, group.away) = (padded(simd, home), padded(simd, away));
+            group.goalless = exp(simd, -(group.home + group.away));
+        }
+        rates.check(stretch.clone())?;
+        for Group { home, away, goalless, upset, draw } in groups.iter_mut() {
+            (*upset, *draw) = upset_and_draw(simd, home.min(*away), home.max(*away), *goalless);
+        }
+        match rates.rho {
+            [0.0] => {}
+            &[rho] => {
+                for group in groups.iter_mut() {
+                    group.correct(f64x8::splat(simd, rho));
+                }
+            }
+            each => {
+                for (group, rho) in groups.iter_mut().zip(each[stretch].chunks(LANES)) {
+                    group.correct(padded(simd, rho));
+                }
+            }
+        }
+        let (whole, rest) = out.as_chunks_mut();
+        for (rows, group) in whole.iter_mut().zip(groups.iter()) {
+            *rows = group.rows();
+        }
+        if let Some(group) = groups.get(whole.len()) {
+            rest.copy_from_slice(&group.rows()[..rest.len()]);
+        }
     }
-    if !rest.is_empty() {
-        let (start, count) = (first + groups.len() * LANES, rest.len());
-        let home = padded(simd, &rates.home[start..start + count]);
-        let away = padded(simd, &rates.away[start..start + count]);
-        write(outcomes(simd, home, away, rho(simd, rates, start, count)), rest);
+    Ok(())
+}
+
+/// Eight matches. An upset is a win for the side with the lower rate.
+#[derive(Clone, Copy)]
+struct Group<S: Simd> {
+    home: f64x8<S>,
+    away: f64x8<S>,
+    goalless: f64x8<S>,
+    upset: f64x8<S>,
+    draw: f64x8<S>,
+}
+
+impl<S: Simd> Group<S> {
+    /// Dixon and Coles' correction takes the same amount from 0-0 and 1-1 for 1-0 and 0-1.
+    #[inline(always)]
+    fn correct(&mut self, rho: f64x8<S>) {
+        let mut usable = [0.0; LANES];
+        for lane in 0..LANES {
+            usable[lane] = usable_rho(self.home[lane], self.away[lane], rho[lane]);
+        }
+        let moved = f64x8::load_array(rho.simd, usable) * self.home * self.away * self.goalless;
+        self.upset = (self.upset + moved).max(0.0);
+        self.draw = (self.draw - moved - moved).max(0.0);
+    }
+
+    #[inline(always)]
+    fn rows(&self) -> [[f64; 3]; LANES] {
+        let draw = self.draw.min(1.0);
+        let favourite = (-draw + 1.0 - self.upset).max(0.0);
+        let win = self.home.simd_gt(self.away).select(favourite, self.upset);
+        let loss = self.away.simd_gt(self.home).select(favourite, self.upset);
+        std::array::from_fn(|lane| [win[lane], draw[lane], loss[lane]])
     }
 }
 
 #[inline(always)]
 fn padded<S: Simd>(simd: S, values: &[f64]) -> f64x8<S> {
+    if let Some(&whole) = values.first_chunk() {
+        return f64x8::load_array(simd, whole);
+    }
     let mut lanes = [0.0; LANES];
     lanes[..values.len()].copy_from_slice(values);
     f64x8::load_array(simd, lanes)
 }
 
-#[inline(always)]
-fn rho<S: Simd>(simd: S, rates: Rates, start: usize, count: usize) -> Option<f64x8<S>> {
-    if rates.rho == [0.0] {
-        return None;
-    }
-    let mut lanes = [0.0; LANES];
-    for (index, lane) in (start..).zip(&mut lanes[..count]) {
-        *lane = rates.rho(index);
-    }
-    Some(f64x8::load_array(simd, lanes))
-}
-
-#[inline(always)]
-fn write<S: Simd>([win, draw, loss]: [f64x8<S>; 3], rows: &mut [[f64; 3]]) {
-    for (lane, row) in rows.iter_mut().enumerate() {
-        *row = [win[lane], draw[lane], loss[lane]];
-    }
-}
-
 /// A lane's own rates choose its method, so no bit of its answer depends on its neighbours.
 #[inline(always)]
-fn outcomes<S: Simd>(
+fn upset_and_draw<S: Simd>(
     simd: S,
-    home: f64x8<S>,
-    away: f64x8<S>,
-    rho: Option<f64x8<S>>,
-) -> [f64x8<S>; 3] {
-    let (weak, strong) = (home.min(away), home.max(away));
-    let goalless = exp(simd, -(home + away));
-    let (mut upset, mut draw) = series::<S, { SHORT.0 }>(simd, weak, strong, goalless);
-    let high = weak.simd_gt(SHORT.1);
-    if high.any_true() {
-        let long = series::<S, { LONG.0 }>(simd, weak, strong, goalless);
-        (upset, draw) = (high.select(long.0, upset), high.select(long.1, draw));
-        if weak.simd_gt(LONG.1).any_true() {
-            (upset, draw) = sum_highest(simd, *weak, *strong, *upset, *draw);
-        }
+    weak: f64x8<S>,
+    strong: f64x8<S>,
+    goalless: f64x8<S>,
+) -> (f64x8<S>, f64x8<S>) {
+    let short = series(simd, SHORT, weak, strong, goalless);
+    let high = weak.simd_gt(SHORT.weak_rate) | (weak * strong).simd_gt(SHORT.rate_product);
+    if !high.any_true() {
+        return short;
     }
-    if let Some(rho) = rho {
-        let moved = rho * home * away * goalless;
-        upset = (upset + moved).max(0.0);
-        draw = (draw - moved - moved).max(0.0);
+    let long = series(simd, LONG, weak, strong, goalless);
+    let (upset, draw) = (high.select(long.0, short.0), high.select(long.1, short.1));
+    if !weak.simd_gt(LONG.weak_rate).any_true() {
+        return (upset, draw);
     }
-    let draw = draw.min(1.0);
-    let favourite = (f64x8::splat(simd, 1.0) - draw - upset).max(0.0);
-    [home.simd_gt(away).select(favourite, upset), draw, away.simd_gt(home).select(favourite, upset)]
+    sum_highest(simd, *weak, *strong, *upset, *draw)
 }
 
 /// The weaker side's win and the draw, by Horner's rule from the highest score down.
 #[inline(always)]
-fn series<S: Simd, const TERMS: usize>(
+fn series<S: Simd>(
     simd: S,
+    cutoff: Cutoff,
     weak: f64x8<S>,
     strong: f64x8<S>,
     goalless: f64x8<S>,
@@ -112,7 +161,10 @@ fn series<S: Simd, const TERMS: usize>(
     let product = weak * strong;
     let zero = f64x8::splat(simd, 0.0);
     let (mut more_goals, mut upset, mut draw) = (zero, zero, zero);
-    for &weight in INVERSE_FACTORIALS[..TERMS].iter().rev() {
+    for &weight in INVERSE_FACTORIALS[cutoff.strong_terms..cutoff.weak_terms].iter().rev() {
+        more_goals = more_goals.mul_add(weak, weight);
+    }
+    for &weight in INVERSE_FACTORIALS[..cutoff.strong_terms].iter().rev() {
         upset = upset.mul_add(product, more_goals * weight);
         draw = draw.mul_add(product, weight * weight);
         more_goals = more_goals.mul_add(weak, weight);
@@ -129,7 +181,7 @@ fn sum_highest<S: Simd>(
     mut upset: [f64; LANES],
     mut draw: [f64; LANES],
 ) -> (f64x8<S>, f64x8<S>) {
-    for lane in (0..LANES).filter(|&lane| weak[lane] > LONG.1) {
+    for lane in (0..LANES).filter(|&lane| weak[lane] > LONG.weak_rate) {
         let terms = (weak[lane] + 9.0 * weak[lane].sqrt()) as usize + 12;
         let mut fewer = 0.0;
         (upset[lane], draw[lane]) = (0.0, 0.0);

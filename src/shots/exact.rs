@@ -16,9 +16,9 @@ const MATCHES_PER_TASK: usize = 256;
 pub fn goal_distribution(context: &Context, xg: &[f64]) -> Result<Vec<f64>> {
     check_range("xg", xg, 0.0..=1.0)?;
     Ok(dispatch!(context.level, simd => {
-        let mut distributions = Distributions::default();
-        distributions.fill(simd, &[xg]);
-        distributions.goals[..=xg.len()].iter().map(|lanes| lanes[0]).collect()
+        let mut goals = Vec::with_capacity(xg.len() + 2);
+        convolve(simd, xg, [0; LANES], [xg.len(); LANES], &mut goals);
+        goals[..=xg.len()].iter().map(|lanes| lanes[0]).collect()
     }))
 }
 
@@ -47,19 +47,22 @@ pub fn exact_outcomes(context: &Context, sides: Sides, out: &mut [[f64; 3]]) -> 
 
 #[inline(always)]
 fn fill_outcomes<S: Simd>(simd: S, sides: Sides, first_match: usize, out: &mut [[f64; 3]]) {
-    let (mut home, mut away) = (Distributions::default(), Distributions::default());
+    let (mut home, mut away) = (Vec::with_capacity(64), Vec::with_capacity(64));
     let zero = f64x8::splat(simd, 0.0);
-    for (group, out) in out.chunks_mut(LANES).enumerate() {
-        let first_side = 2 * (first_match + group * LANES);
-        for (distributions, side) in [(&mut home, first_side), (&mut away, first_side + 1)] {
-            let shots: [_; LANES] = std::array::from_fn(|lane| sides.side(side + 2 * lane));
-            distributions.fill(simd, &shots);
+    for (first, out) in (first_match..).step_by(LANES).zip(out.chunks_mut(LANES)) {
+        let offsets = &sides.offsets[2 * first..=2 * (first + out.len())];
+        for (goals, offsets) in [(&mut home, offsets), (&mut away, &offsets[1..])] {
+            let (mut starts, mut counts) = ([0; LANES], [0; LANES]);
+            for (lane, &[start, end]) in offsets.as_chunks().0.iter().enumerate().take(LANES) {
+                (starts[lane], counts[lane]) = (start as usize, (end - start) as usize);
+            }
+            convolve(simd, sides.xg, starts, counts, goals);
         }
         let (mut win, mut draw, mut loss) = (zero, zero, zero);
         let (mut home_fewer, mut away_fewer) = (zero, zero);
-        for goals in 0..home.goals.len().max(away.goals.len()) {
-            let p = *home.goals.get(goals).unwrap_or(&zero);
-            let q = *away.goals.get(goals).unwrap_or(&zero);
+        for goals in 0..home.len().max(away.len()) {
+            let p = *home.get(goals).unwrap_or(&zero);
+            let q = *away.get(goals).unwrap_or(&zero);
             win = p.mul_add(away_fewer, win);
             draw = p.mul_add(q, draw);
             loss = q.mul_add(home_fewer, loss);
@@ -74,45 +77,49 @@ fn fill_outcomes<S: Simd>(simd: S, sides: Sides, first_match: usize, out: &mut [
     }
 }
 
-/// The goal distributions of several sides, one in each lane.
-struct Distributions<S: Simd> {
-    shots: Vec<[f64; LANES]>,
-    goals: Vec<f64x8<S>>,
-}
+/// The goal distributions of eight sides, one in each lane. Side `n` has `counts[n]` shots from
+/// `xg[starts[n]]` on. Shorter sides are padded with shots of 0, which change no bit of their answer.
+#[inline(always)]
+fn convolve<S: Simd>(
+    simd: S,
+    xg: &[f64],
+    starts: [usize; LANES],
+    counts: [usize; LANES],
+    goals: &mut Vec<f64x8<S>>,
+) {
+    let (zero, one) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 1.0));
+    let passes = counts.into_iter().max().unwrap_or(0).div_ceil(2);
+    let mut left = f64x8::load_array(simd, counts.map(|count| f64::from(count as u32)));
+    goals.clear();
+    goals.push(one);
+    // Two shots a pass halve the loads and stores.
+    for pass in 0..passes {
+        // Reading on into the next side and masking is faster than stopping at each side's end.
+        let (mut first, mut second) = ([0.0; LANES], [0.0; LANES]);
+        for lane in 0..LANES {
+            let at = starts[lane] + 2 * pass;
+            [first[lane], second[lane]] = match xg.get(at..at + 2) {
+                Some(&[first, second]) => [first, second],
+                _ => last_shot(xg, at),
+            };
+        }
+        let p = left.simd_gt(0.0).select(f64x8::load_array(simd, first), zero);
+        let q = left.simd_gt(1.0).select(f64x8::load_array(simd, second), zero);
+        left -= 2.0;
 
-impl<S: Simd> Default for Distributions<S> {
-    fn default() -> Self {
-        Self { shots: Vec::new(), goals: Vec::new() }
+        let (neither, both) = ((one - p) * (one - q), p * q);
+        let either = p.mul_add(one - q, q * (one - p));
+        let (mut one_fewer, mut two_fewer) = (zero, zero);
+        for cell in goals.iter_mut() {
+            let before = *cell;
+            *cell = before.mul_add(neither, one_fewer.mul_add(either, two_fewer * both));
+            (two_fewer, one_fewer) = (one_fewer, before);
+        }
+        goals.extend([one_fewer.mul_add(either, two_fewer * both), one_fewer * both]);
     }
 }
 
-impl<S: Simd> Distributions<S> {
-    /// Shorter sides are padded with shots of 0, which change no bit of their answer.
-    #[inline(always)]
-    fn fill(&mut self, simd: S, sides: &[&[f64]]) {
-        let most = sides.iter().map(|shots| shots.len()).max().unwrap_or(0).next_multiple_of(2);
-        self.shots.clear();
-        self.shots.resize(most, [0.0; LANES]);
-        for (lane, shots) in sides.iter().enumerate().take(LANES) {
-            for (row, &xg) in self.shots.iter_mut().zip(*shots) {
-                row[lane] = xg;
-            }
-        }
-        let (zero, one) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 1.0));
-        self.goals.clear();
-        self.goals.resize(most + 1, zero);
-        self.goals[0] = one;
-        // Two shots a pass halve the loads and stores.
-        for (pass, pair) in self.shots.chunks_exact(2).enumerate() {
-            let (p, q) = (f64x8::load_array(simd, pair[0]), f64x8::load_array(simd, pair[1]));
-            let (neither, both) = ((one - p) * (one - q), p * q);
-            let either = p.mul_add(one - q, q * (one - p));
-            let (mut one_fewer, mut two_fewer) = (zero, zero);
-            for cell in &mut self.goals[..2 * pass + 3] {
-                let before = *cell;
-                *cell = before.mul_add(neither, one_fewer.mul_add(either, two_fewer * both));
-                (two_fewer, one_fewer) = (one_fewer, before);
-            }
-        }
-    }
+#[cold]
+fn last_shot(xg: &[f64], at: usize) -> [f64; 2] {
+    [*xg.get(at).unwrap_or(&0.0), 0.0]
 }

@@ -216,7 +216,7 @@ struct Outcomes {
 impl Tally for Outcomes {
     #[inline(always)]
     fn add<S: Simd>(&mut self, home: &[u64x8<S>], away: &[u64x8<S>], live: u64x8<S>) {
-        let (mut ahead, mut level) = (live & 0, live);
+        let (mut ahead, mut level) = (u64x8::splat(live.simd, 0), live);
         for (&home, &away) in home.iter().zip(away).rev() {
             ahead |= level & home & !away;
             level &= !(home ^ away);

@@ -55,7 +55,7 @@ class RateModel(ABC):
         -------
         pandas.DataFrame
             For each row, under its index: `home_rate`, `away_rate`, `p_home`, `p_draw`, `p_away`,
-            and `rho` if the model has one. They are missing where the model has too little to go on.
+            and `rho` if the model has one. They are missing where there is too little to go on.
 
         Raises
         ------

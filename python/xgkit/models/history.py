@@ -74,7 +74,7 @@ class History:
             home=home[order],
             away=away[order],
             season=frame["season"].to_numpy(np.int64, na_value=-1)[order],
-            league_names=league_names.tolist(),
+            league_names=list(map(str, league_names)),
             team_names=names.take(team_name).tolist(),
             team_league=team_league,
         )

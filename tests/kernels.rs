@@ -1,0 +1,147 @@
+//! Every SIMD level and thread count against slow, obvious versions.
+
+use fearless_simd::{dispatch, f64x8, prelude::*};
+use xgkit::context::simd_levels;
+use xgkit::rng::{Rng, substream, uniform};
+use xgkit::scoreline::{self, Rates};
+use xgkit::shots::{self, Sides};
+use xgkit::{Context, Error, math};
+
+fn contexts() -> impl Iterator<Item = Context<'static>> {
+    simd_levels().flat_map(|(_, level)| {
+        [1, 3].map(|threads| Context { level, threads, ..Context::default() })
+    })
+}
+
+fn draws(seed: u64) -> impl Iterator<Item = f64> {
+    (0..).map(move |index| uniform(substream(seed, index)))
+}
+
+fn random_sides(matches: usize, seed: u64) -> (Vec<f64>, Vec<i64>) {
+    let mut offsets = vec![0];
+    for draw in draws(seed).take(2 * matches) {
+        offsets.push(offsets[offsets.len() - 1] + (draw * 24.0) as i64);
+    }
+    let shots = offsets[2 * matches] as usize;
+    (draws(seed + 1).take(shots).map(|draw| draw.powi(4)).collect(), offsets)
+}
+
+fn naive_distribution(shots: &[f64]) -> Vec<f64> {
+    shots.iter().fold(vec![1.0], |before, xg| {
+        let mut after = vec![0.0; before.len() + 1];
+        for (goals, probability) in before.iter().enumerate() {
+            after[goals] += probability * (1.0 - xg);
+            after[goals + 1] += probability * xg;
+        }
+        after
+    })
+}
+
+fn naive_outcomes(home: &[f64], away: &[f64]) -> [f64; 3] {
+    let grid: Vec<f64> = home.iter().flat_map(|p| away.iter().map(move |q| p * q)).collect();
+    shots::grid_outcomes(&grid, away.len())
+}
+
+fn assert_close(found: &[f64], expected: &[f64], tolerance: f64) {
+    assert_eq!(found.len(), expected.len());
+    let close = found.iter().zip(expected).all(|(a, b)| (a - b).abs() <= tolerance);
+    assert!(close, "{found:?} is not {expected:?}");
+}
+
+#[test]
+fn every_lane_is_sfc64() {
+    for context in contexts() {
+        let blocks = dispatch!(context.level, simd => {
+            let mut rng = Rng::new(simd, 7);
+            (0..50).map(|_| *rng.bits()).collect::<Vec<[u64; 8]>>()
+        });
+        for lane in 0..8 {
+            let [mut a, mut b, mut c] = [0, 8, 16].map(|word| substream(7, word + lane as u64));
+            for (counter, block) in (1..).zip(&blocks) {
+                let output = a.wrapping_add(b).wrapping_add(counter);
+                (a, b, c) =
+                    (b ^ (b >> 11), c.wrapping_mul(9), c.rotate_left(24).wrapping_add(output));
+                assert_eq!(block[lane], output);
+            }
+        }
+    }
+}
+
+#[test]
+fn exp_is_within_its_stated_error() {
+    for context in contexts() {
+        for x in draws(1).take(5000).map(|draw| 1400.0 * draw - 700.0).chain([0.0, -700.0, 700.0]) {
+            let found = dispatch!(context.level, simd => math::exp(simd, f64x8::splat(simd, x))[3]);
+            assert_close(&[found / x.exp()], &[1.0], 1e-15);
+        }
+    }
+}
+
+#[test]
+fn exact_outcomes_match_plain_convolution() {
+    for (context, matches) in contexts().zip([0, 1, 7, 9, 300, 12_000].into_iter().rev().cycle()) {
+        let (xg, offsets) = random_sides(matches, 2);
+        let sides = Sides::new(&xg, &offsets).unwrap();
+        let mut out = vec![[f64::NAN; 3]; matches];
+        shots::exact_outcomes(&context, sides, &mut out).unwrap();
+        for (index, row) in out.iter().enumerate() {
+            let [home, away] = [0, 1].map(|side| naive_distribution(sides.side(2 * index + side)));
+            assert_close(row, &naive_outcomes(&home, &away), 1e-14);
+        }
+        let long: Vec<f64> = draws(3).take(201).collect();
+        let found = shots::goal_distribution(&context, &long).unwrap();
+        assert_close(&found, &naive_distribution(&long), 1e-14);
+    }
+}
+
+#[test]
+fn a_seed_gives_one_answer_at_every_level_and_thread_count() {
+    let (xg, offsets) = random_sides(6, 4);
+    let sides = Sides::new(&xg, &offsets).unwrap();
+    let answers: Vec<_> = contexts()
+        .map(|context| {
+            let mut out = [[0.0; 3]; 6];
+            shots::simulate_outcomes(&context, sides, None, 140_001, 5, &mut out).unwrap();
+            (out, shots::simulate_grid(&context, sides.side(0), sides.side(1), 400_001, 5).unwrap())
+        })
+        .collect();
+    assert!(answers.iter().all(|answer| *answer == answers[0]));
+    let mut exact = [[0.0; 3]; 6];
+    shots::exact_outcomes(&Context::default(), sides, &mut exact).unwrap();
+    assert_close(answers[0].0.as_flattened(), exact.as_flattened(), 0.006);
+    assert_eq!(answers[0].1.iter().sum::<u64>(), 400_001);
+}
+
+#[test]
+fn poisson_outcomes_match_the_whole_grid() {
+    let scales = [0.1, 2.5, 4.0, 9.0, 60.0].into_iter().cycle();
+    let rates = |seed| draws(seed).zip(scales.clone()).map(|(draw, scale)| draw * scale);
+    let (home, away): (Vec<f64>, Vec<f64>) = rates(6).zip(rates(7)).take(43).unzip();
+    let rho: Vec<f64> = draws(8).take(43).map(|draw| 3.0 * draw - 1.5).collect();
+    for (context, rho) in contexts().flat_map(|context| [(context, &[0.0][..]), (context, &rho)]) {
+        let rates = Rates::new(&home, &away, rho).unwrap();
+        let (mut out, mut grids) = ([[0.0; 3]; 43], vec![0.0; 43 * 160 * 160]);
+        scoreline::outcome_probabilities(&context, rates, &mut out).unwrap();
+        scoreline::grids(&context, rates, 159, &mut grids).unwrap();
+        assert!(grids.iter().all(|&cell| cell >= 0.0));
+        for (row, grid) in out.iter().zip(grids.chunks(160 * 160)) {
+            assert_close(row, &shots::grid_outcomes(grid, 160), 1e-12);
+        }
+    }
+}
+
+#[test]
+fn a_long_call_stops_when_asked() {
+    let context = Context { interrupted: &|| true, ..Context::default() };
+    let stopped = shots::simulate_grid(&context, &[0.3; 500], &[0.3; 500], 1_000_000_000, 1);
+    assert_eq!(stopped, Err(Error::Interrupted));
+}
+
+#[test]
+fn the_earliest_failure_is_reported_at_any_thread_count() {
+    for context in contexts() {
+        let failure = |index| Error::Invalid { name: "task", index: Some(index), rule: "failed" };
+        let work = |task| if task < 500 { Ok(()) } else { Err(failure(task)) };
+        assert_eq!(context.for_each(1e9, 0..1000, work), Err(failure(500)));
+    }
+}
