@@ -1,0 +1,127 @@
+"""Walk models forward over past matches, score them and bet on them."""
+
+import datetime as dt
+import reprlib
+from collections.abc import Callable
+from concurrent.futures import Executor
+from typing import Any, get_args
+
+from xgkit._arguments import as_choice
+from xgkit.errors import InputError
+from xgkit.evaluation.betting import Betting, BettingMarket, Rules
+from xgkit.evaluation.entrants import as_models
+from xgkit.evaluation.forecasts import run_models
+from xgkit.evaluation.prices import DEFAULT_BOOKMAKER, bookmaker_forecast
+from xgkit.evaluation.result import Backtest
+from xgkit.evaluation.sample import choose_sample, in_period
+from xgkit.evaluation.scores import Contest
+from xgkit.models.history import History
+from xgkit.tables import MATCH_KEYS
+
+
+def backtest(
+    matches: Any,
+    models: Any = None,
+    bookmaker: str | None = DEFAULT_BOOKMAKER,
+    start: str | dt.date | None = None,
+    end: str | dt.date | None = None,
+    *,
+    bet_at: str | None = None,
+    market: BettingMarket = "1x2",
+    min_edge: float = 0.0,
+    odds_range: tuple[float, float] | None = None,
+    kelly: float | None = None,
+    bankroll: float | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> Backtest:
+    """Score models against the results and a bookmaker, and place their value bets.
+
+    All are scored on the same matches: the played ones that every model and the bookmaker
+    forecast. A model bets at most once a match, on the outcome with the most edge,
+    ``probability * odds - 1``.
+
+    Parameters
+    ----------
+    matches
+        A table of matches, or a source of one.
+    models
+        A model, a frame of outside forecasts (see `ForecastTable`; a `model` column splits it
+        into several), or a list of these. A model is anything with `name` and
+        ``predict(matches)``. None means the 28 `rolling_models`.
+    bookmaker
+        The book whose odds, scaled to sum to 1, are the forecast to beat. With None, models are
+        compared with the best of them.
+    start, end
+        The first and last day to score, such as ``"2021-03-31"``. Models still learn from the
+        matches before `start`.
+    bet_at
+        The book whose odds are taken, such as ``"best"``, if not `bookmaker`.
+    market
+        Bet on the result, ``"1x2"``, or on over or under 2.5 goals, ``"totals"``. Accuracy is
+        always that of the result.
+    min_edge
+        Bet only on an edge above this, such as 0.05.
+    odds_range
+        The shortest and longest odds to take.
+    kelly
+        Stake this fraction of the Kelly stake, such as 0.25, rather than one unit a bet.
+    bankroll
+        The money at the start, which a day's bets share. By default 100 for Kelly stakes, and
+        unlimited for flat ones.
+    executor
+        Where to run the models: any `concurrent.futures` executor, or a Dask client's
+        ``get_executor()``. The result is the same.
+    progress
+        Called with the number of models done and the number in all, as they finish.
+
+    Returns
+    -------
+    Backtest
+        `scores`, `forecasts`, `bets`, `verdict` and more.
+
+    Raises
+    ------
+    InputError
+        If the table, an option or a model's output is not valid, a named book has no odds, or no
+        match can be scored.
+
+    Warns
+    -----
+    DataWarning
+        If the table has no odds or no xG for the default bookmaker or models, which are then
+        left out.
+    """
+    market = as_choice("market", market, get_args(BettingMarket))
+    rules = Rules.of(min_edge, odds_range, kelly, bankroll)
+    if executor is not None and not hasattr(executor, "submit"):
+        raise InputError(
+            f"executor is {reprlib.repr(executor)}, but must be one such as ProcessPoolExecutor()"
+        )
+    history = History.of(matches)
+    period = in_period(history, start, end)
+    book = bookmaker_forecast(history, bookmaker)
+    name = book.name if book else None
+    betting = Betting.of(history, name if bet_at is None else bet_at, market, rules)
+    entrants = as_models(models, history, name)
+
+    forecasts = []
+    for forecast in run_models(entrants, history, executor):
+        forecasts.append(forecast)
+        if progress:
+            progress(len(forecasts), len(entrants))
+
+    sample, left_out = choose_sample(history, period, forecasts, book)
+    contest = Contest(forecasts, book, sample, betting)
+    [sums] = contest.add_up([sample])
+    benchmark = contest.benchmark(sums)
+    return Backtest(
+        scores=contest.table(sample, sums, benchmark),
+        benchmark=contest.forecasts[benchmark].name,
+        left_out=left_out,
+        _contest=contest,
+        _sums=sums,
+        _table=history.frame[list(MATCH_KEYS)].copy(),
+        _order=history.order,
+        _days=history.day,
+    )

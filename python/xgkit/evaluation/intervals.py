@@ -1,0 +1,77 @@
+"""Confidence intervals that treat a day's matches as one cluster.
+
+Daily arrays have a row for each model and a column for each day.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from xgkit._arguments import Floats
+
+#: Standard errors either side of a 95% interval.
+Z_95 = 1.959963984540054
+_LEAST_FREEDOM = 3
+
+
+def mean_interval(daily_sums: Floats, daily_counts: Floats) -> tuple[Floats, Floats]:
+    """Return the 95% interval of each row's mean per match; NaN with too few days to tell."""
+    count = daily_counts.sum()
+    mean = daily_sums.sum(axis=1) / count
+    freedom = _freedom(daily_counts[np.newaxis])
+    if freedom[0] < _LEAST_FREEDOM:
+        return np.full_like(mean, np.nan), np.full_like(mean, np.nan)
+    # A large day pulls the mean towards itself, so its residual is scaled back up.
+    residuals = daily_sums - np.outer(mean, daily_counts)
+    error = np.sqrt(residuals**2 @ (count / (count - daily_counts))) / count
+    reach = _student(Z_95, freedom) * error
+    return mean - reach, mean + reach
+
+
+def yield_interval(tally: Mapping[str, Floats], z: float = Z_95) -> tuple[Floats, Floats]:
+    """Return the yields that each model's bets do not rule out at `z` standard errors.
+
+    This is Wilson's score interval, carried over to unequal stakes and odds: the variance at a
+    supposed yield comes from the odds taken, not from the bets that happened to win, so a short
+    lucky or barren run cannot shrink it. It widens if a day's bets move together.
+    """
+    staked, profit = tally["daily_staked"].sum(axis=1), tally["daily_profit"].sum(axis=1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        observed = profit / staked
+        daily = tally["daily_profit"] - observed[:, np.newaxis] * tally["daily_staked"]
+        singly = tally["profit_profit"] - 2 * observed * tally["stake_profit"]
+        singly += observed**2 * tally["stake_stake"]
+        freedom = _freedom(tally["daily_staked"])
+        together = np.einsum("md,md->m", daily, daily) / singly * (freedom + 1) / freedom
+        measurable = (freedom >= _LEAST_FREEDOM) & (singly > 1e-9 * tally["stake_stake"])
+        clustered = np.where(measurable, _student(z, freedom) ** 2 * together, 0)
+        spread = np.maximum(z**2, clustered) / staked**2
+
+        # At a return of r per unit staked, the variance of the total is (a r - b r^2) / spread.
+        a, b = spread * tally["stake_payout"], spread * tally["stake_stake"]
+        half_a_win = tally["stake_payout_payout"] / tally["stake_payout"] / staked / 2
+        ends = []
+        for sign in (-1, 1):
+            seen = np.clip(1 + observed + sign * half_a_win, 0, a / b)
+            root = np.sqrt(np.maximum(a * a + 4 * seen * (a - b * seen), 0))
+            ends.append((2 * seen + a + sign * root) / (2 + 2 * b) - 1)
+    return np.minimum(ends[0], observed), np.maximum(ends[1], observed)
+
+
+def _freedom(daily_weights: Floats) -> Floats:
+    """Return one less than the number of equal days that would carry as much information."""
+    squares = np.einsum("md,md->m", daily_weights, daily_weights)
+    freedom: Floats = daily_weights.sum(axis=1) ** 2 / squares - 1
+    return freedom
+
+
+def _student(z: float, freedom: Floats) -> Floats:
+    """Return Student's counterpart of a normal quantile, by its series: SciPy is slow to load."""
+    terms = [
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    ]
+    quantile: Floats = np.polyval([*reversed(terms), z], 1 / freedom)
+    return quantile

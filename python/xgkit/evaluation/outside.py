@@ -1,0 +1,124 @@
+"""Forecasts that were made elsewhere, as a model."""
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+import pandas as pd
+
+from xgkit._arguments import Integers
+from xgkit.errors import InputError, warn
+from xgkit.evaluation.forecasts import FORECAST_COLUMNS, PROBABILITIES, RATES
+from xgkit.sources.frames import as_matches
+from xgkit.sources.pairing.tables import pair_tables
+
+_TEAMS = ["home_team", "away_team"]
+
+
+@dataclass(frozen=True, eq=False)
+class ForecastTable:
+    """A table of forecasts made elsewhere, which `backtest` takes like a model.
+
+    xgkit cannot tell when they were made: use only forecasts published before their matches.
+
+    Parameters
+    ----------
+    table
+        A frame or a file with `p_home`, `p_draw` and `p_away`, or `home_rate` and `away_rate`.
+        It names its matches by teams and date, spelt in any way as for `add_odds`, or, in a
+        frame, by `match_id` alone.
+    name
+        The label in results.
+    aliases
+        Team names to pair, as ``{name in the table: name in the matches}``.
+    """
+
+    table: Any = field(repr=False)
+    name: str = "outside"
+    _: KW_ONLY
+    aliases: Mapping[str, str] | None = None
+
+    def predict(self, matches: Any) -> pd.DataFrame:
+        """Look up the forecast of each match.
+
+        Parameters
+        ----------
+        matches
+            A table of matches, or a source of one.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The table's forecast columns under the index of `matches`, missing where it has none.
+
+        Raises
+        ------
+        InputError
+            If the table has no forecasts, none of these matches, or two forecasts of one.
+        """
+        ours, theirs = as_matches(matches), self._read()
+        rows, sources = self._link(ours, theirs)
+        if not len(rows):
+            raise InputError(
+                f"{self.name} forecasts none of the matches; give it their match_id, "
+                "or their teams and dates"
+            )
+        columns = [column for column in FORECAST_COLUMNS if column in theirs]
+        found = theirs[columns].iloc[sources].assign(row=rows).drop_duplicates().set_index("row")
+        if found.index.has_duplicates:
+            match = ours.iloc[found.index[found.index.duplicated()][0]]
+            raise InputError(
+                f"{self.name} has two different forecasts of {match['home_team']} v "
+                f"{match['away_team']} (match_id {match['match_id']}); keep one"
+            )
+        return found.reindex(range(len(ours))).set_axis(ours.index)
+
+    def _read(self) -> pd.DataFrame:
+        table = as_pandas(self.table)
+        if table is None or "match_id" not in table or set(_TEAMS) <= set(table.columns):
+            table = as_matches(self.table)
+        if "home_xpts" in table:
+            raise InputError(
+                f"{self.name} holds expected points, whose probabilities come from each match's "
+                "own shots; they are not forecasts"
+            )
+        if not any(set(group) <= set(table.columns) for group in (PROBABILITIES, RATES)):
+            raise InputError(
+                f"{self.name} needs the columns p_home, p_draw and p_away, "
+                "or home_rate and away_rate"
+            )
+        return table
+
+    def _link(self, ours: pd.DataFrame, theirs: pd.DataFrame) -> tuple[Integers, Integers]:
+        """Return rows of the matches, and the rows of the table that forecast them."""
+        if not set(_TEAMS) <= set(theirs.columns):
+            return _link_ids(ours, theirs)
+        # Two sources number their matches differently, so fixtures outrank ids.
+        aliases = {(our, their) for their, our in (self.aliases or {}).items()}
+        links, seasons = pair_tables(ours, theirs, aliases)
+        doubtful = sorted(pair for season in seasons for pair in season.doubtful)
+        if doubtful:
+            pairs = ", ".join(f"{their!r} as {our!r}" for our, their in dict.fromkeys(doubtful))
+            warn(f"{self.name}: read {pairs} on little evidence; settle it with aliases=")
+        return links.ours, links.theirs
+
+
+def _link_ids(ours: pd.DataFrame, theirs: pd.DataFrame) -> tuple[Integers, Integers]:
+    sides = [table["match_id"].reset_index(drop=True).dropna() for table in (ours, theirs)]
+    if not all(map(pd.api.types.is_numeric_dtype, sides)):
+        sides = [ids.astype(str) for ids in sides]
+    left, right = (ids.reset_index(name="id") for ids in sides)
+    both = left.merge(right, on="id")
+    return both["index_x"].to_numpy(np.int64), both["index_y"].to_numpy(np.int64)
+
+
+def as_pandas(table: Any) -> pd.DataFrame | None:
+    """Return a frame of any library as a pandas one, and None for anything else."""
+    if isinstance(table, pd.DataFrame):
+        return table
+    frame = nw.from_native(table, eager_only=True, pass_through=True)
+    if not isinstance(frame, nw.DataFrame):
+        return None
+    return pd.DataFrame({name: frame[name].to_numpy() for name in frame.columns})

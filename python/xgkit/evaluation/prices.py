@@ -1,0 +1,71 @@
+"""Find a bookmaker's prices in a table of matches."""
+
+import reprlib
+
+import numpy as np
+
+from xgkit._arguments import Floats
+from xgkit.errors import InputError, warn
+from xgkit.evaluation.forecasts import Forecast
+from xgkit.evaluation.implied import implied_probabilities
+from xgkit.models.history import History
+from xgkit.tables import Market, bookmakers, odds_columns
+
+DEFAULT_BOOKMAKER = "b365"
+#: Closing prices, sharpest first. Each match uses the first that it has.
+CLOSING_BOOKS = ("pinnacle_close", "average_close", "b365_close")
+
+
+def book_odds(history: History, book: str, market: Market) -> Floats:
+    """Return a book's decimal odds, with a column for each outcome; NaN where it has none."""
+    return np.column_stack([history.column(name) for name in odds_columns(book, market)])
+
+
+def require_odds(history: History, argument: str, book: str, market: Market) -> Floats:
+    """Return `book_odds`, or say which books there are if this one has no prices at all."""
+    if isinstance(book, str) and _has_prices(history, book, market):
+        return book_odds(history, book, market)
+    books = _books(history, market)
+    remedy = f"choose from {', '.join(books)}" if books else "add some with add_odds"
+    raise InputError(
+        f"{argument} is {reprlib.repr(book)}, but the matches have no {market} odds of that "
+        f"name; {remedy}"
+    )
+
+
+def bookmaker_forecast(history: History, book: str | None) -> Forecast | None:
+    """Return the bookmaker's forecast, or None if models are to be compared without one."""
+    if book is None:
+        return None
+    if book == DEFAULT_BOOKMAKER and not any(
+        _has_prices(history, name, "1x2") for name in bookmakers(history.frame.columns)
+    ):
+        warn(
+            f"the matches have no odds, so there is no {book} row and no betting; "
+            "add odds with add_odds, or pass bookmaker=None"
+        )
+        return None
+    odds = require_odds(history, "bookmaker", book, "1x2")
+    return Forecast(book, stated=implied_probabilities(odds))
+
+
+def closing_probabilities(history: History, market: Market) -> Floats:
+    """Return each match's fair probabilities at the close, or NaN.
+
+    Shin's method is used because the proportional one flatters bets on long shots.
+    """
+    odds = book_odds(history, CLOSING_BOOKS[0], market)
+    for book in CLOSING_BOOKS[1:]:
+        if _has_prices(history, book, market):
+            unpriced = np.isnan(odds @ np.ones(odds.shape[1]))
+            odds[unpriced] = book_odds(history, book, market)[unpriced]
+    return implied_probabilities(odds, "shin")
+
+
+def _books(history: History, market: Market) -> list[str]:
+    books = bookmakers(history.frame.columns, market)
+    return [book for book in books if _has_prices(history, book, market)]
+
+
+def _has_prices(history: History, book: str, market: Market) -> bool:
+    return not any(np.isnan(history.column(name)).all() for name in odds_columns(book, market))

@@ -1,0 +1,99 @@
+"""Choose the matches that a backtest scores, and account for the rest."""
+
+import datetime as dt
+import reprlib
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from xgkit._arguments import Integers
+from xgkit.errors import InputError
+from xgkit.evaluation.forecasts import Forecast
+from xgkit.models.history import History
+
+
+class Sample(NamedTuple):
+    """Rows of a `History`, as the kernels take them: day `d` is ``rows[offsets[d]:offsets[d+1]]``.
+
+    `winners` holds the outcome of every match of the history.
+    """
+
+    winners: NDArray[np.uint8]
+    rows: Integers
+    offsets: Integers
+
+    @classmethod
+    def of(cls, winners: NDArray[np.uint8], rows: Integers, days: Integers) -> Self:
+        """Split `rows`, which rise, by the `days` of the history's matches."""
+        changes = np.flatnonzero(np.diff(days[rows])) + 1
+        return cls(winners, rows, np.concatenate([[0], changes, [len(rows)]]))
+
+
+def results(history: History) -> NDArray[np.uint8]:
+    """Return 0 for a home win, 1 for a draw and 2 for an away win. Unplayed matches get 0."""
+    home, away = history.column("home_goals"), history.column("away_goals")
+    winners: NDArray[np.uint8] = (home <= away).astype(np.uint8) + (home < away)
+    return winners
+
+
+def in_period(history: History, start: Any, end: Any) -> NDArray[np.bool_]:
+    """Return which matches fall from `start` to `end`, both days included."""
+    first = -np.inf if start is None else _day("start", start)
+    last = np.inf if end is None else _day("end", end)
+    if first > last:
+        raise InputError(f"start ({start}) is after end ({end})")
+    return (first <= history.day) & (history.day <= last)
+
+
+def _day(name: str, value: Any) -> int:
+    try:
+        moment = dt.datetime.fromisoformat(value) if isinstance(value, str) else value
+        if isinstance(moment, dt.date | np.datetime64):
+            return (pd.Timestamp(moment).date() - dt.date(1970, 1, 1)).days
+    except (ValueError, TypeError):
+        pass
+    raise InputError(f"{name} is {reprlib.repr(value)}, but must be a day such as '2021-03-31'")
+
+
+def choose_sample(
+    history: History,
+    period: NDArray[np.bool_],
+    forecasts: Sequence[Forecast],
+    bookmaker: Forecast | None,
+) -> tuple[Sample, dict[str, int]]:
+    """Return the played matches of `period` that everyone forecasts, and why others are left out.
+
+    A match counts under the first reason that applies to it.
+    """
+    reasons = {
+        "outside the period": ~period,
+        "not played": np.isnan(history.column("home_goals") + history.column("away_goals")),
+    }
+    if bookmaker:
+        reasons[f"no {bookmaker.name} odds"] = bookmaker.missing()
+    unforecast = reasons["not forecast by every model"] = np.zeros(len(history), np.bool_)
+    for forecast in forecasts:
+        unforecast |= forecast.missing()
+
+    scored, left_out = np.ones(len(history), np.bool_), {}
+    for reason, applies in reasons.items():
+        if count := int(np.count_nonzero(scored & applies)):
+            left_out[reason] = count
+        scored &= ~applies
+    if not scored.any():
+        silent = [forecast.name for forecast in forecasts if forecast.missing()[period].all()]
+        blame = (
+            f". {silent[0]} forecasts none of them: it may need more earlier matches"
+            if silent and "not forecast by every model" in left_out
+            else ""
+        )
+        raise InputError(f"no match can be scored: {describe(left_out) or 'there are none'}{blame}")
+    return Sample.of(results(history), np.flatnonzero(scored), history.day), left_out
+
+
+def describe(left_out: dict[str, int]) -> str:
+    """Put the counts of matches left out into words."""
+    return ", ".join(f"{count:,} {reason}" for reason, count in left_out.items())
