@@ -16,9 +16,13 @@ if TYPE_CHECKING:
     from xgkit.errors import InputError as InputError
     from xgkit.errors import MissingExtraError as MissingExtraError
     from xgkit.errors import XGKitError as XGKitError
+    from xgkit.evaluation.backtest import backtest as backtest
     from xgkit.evaluation.implied import GoalRates as GoalRates
     from xgkit.evaluation.implied import implied_probabilities as implied_probabilities
     from xgkit.evaluation.implied import rates_from_odds as rates_from_odds
+    from xgkit.evaluation.look_ahead import check_no_look_ahead as check_no_look_ahead
+    from xgkit.evaluation.outside import ForecastTable as ForecastTable
+    from xgkit.evaluation.result import Backtest as Backtest
     from xgkit.models.base import Model as Model
     from xgkit.models.rolling import RollingPoisson as RollingPoisson
     from xgkit.models.rolling import rolling_models as rolling_models
@@ -48,7 +52,11 @@ _EXPORTS = {
     "_core": ["__version__"],
     "averages": ["ema", "sma"],
     "errors": ["DataWarning", "DownloadError", "InputError", "MissingExtraError", "XGKitError"],
+    "evaluation.backtest": ["backtest"],
     "evaluation.implied": ["GoalRates", "implied_probabilities", "rates_from_odds"],
+    "evaluation.look_ahead": ["check_no_look_ahead"],
+    "evaluation.outside": ["ForecastTable"],
+    "evaluation.result": ["Backtest"],
     "models.base": ["Model"],
     "models.rolling": ["RollingPoisson", "rolling_models"],
     "rules": ["LeagueRules", "league_rules"],
