@@ -4,6 +4,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from xgkit._arguments import Floats
+from xgkit.scorelines import outcome_probabilities
 from xgkit.tables import odds_columns
 
 
@@ -26,13 +27,9 @@ def closing_odds(random: RandomState, rates: Floats) -> dict[str, Floats]:
 def _beliefs(random: RandomState, rates: Floats, error: float) -> tuple[Floats, Floats]:
     """Return the chances of home, draw, away and of over, under, from rates slightly misjudged."""
     home, away = (rates * np.exp(random.normal(0, error, rates.shape))).T
-    goals = np.arange(25)
-    factorial = np.cumprod(np.maximum(goals, 1.0))
-    h, a = (np.exp(-r[:, None]) * r[:, None] ** goals / factorial for r in (home, away))
-    outcomes = np.c_[(h * (a.cumsum(1) - a)).sum(1), (h * a).sum(1), (a * (h.cumsum(1) - h)).sum(1)]
     total = home + away
     under = np.exp(-total) * (1 + total + total**2 / 2)
-    return outcomes, np.column_stack([1 - under, under])
+    return outcome_probabilities(home, away), np.column_stack([1 - under, under])
 
 
 def _price(columns: list[str], chances: Floats, margin: float) -> dict[str, Floats]:

@@ -116,4 +116,5 @@ def _strike(random: RandomState, kind: Integers) -> pd.DataFrame:
 
 
 def _logistic(log_odds: Floats) -> Floats:
-    return np.reciprocal(1 + np.exp(-log_odds))
+    chance: Floats = 1 / (1 + np.exp(-log_odds))
+    return chance

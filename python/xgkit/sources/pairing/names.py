@@ -7,6 +7,8 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+_STROKED = str.maketrans("øæłđ\u0131", "oaldi")  # letters that Unicode does not decompose
+
 
 class Likeness(IntEnum):
     """How alike two names are. The values are the points that they count as evidence."""
@@ -30,11 +32,14 @@ def likeness(ours: str, theirs: str) -> Likeness:
     a, b = _parse(ours), _parse(theirs)
     if ours == theirs or (a.letters and a.letters == b.letters):
         return Likeness.IDENTICAL
-    if a.fragments.isdisjoint(b.fragments):
+    if not a.letters or a.fragments.isdisjoint(b.fragments):
         return Likeness.NONE
     if set(a.words) & set(b.words) and _covers(a, b, _shortens) and _covers(b, a, _shortens):
         return Likeness.ABBREVIATED
     if _covers(a, b, _resembles) or _covers(b, a, _resembles):
+        return Likeness.CONTAINED
+    share_a_name = any(len(word) >= 4 and word in b.words for word in a.words)
+    if share_a_name and (_covers(a, b, _hints_at) or _covers(b, a, _hints_at)):
         return Likeness.CONTAINED
     if _spells_initials(a, b) or _spells_initials(b, a):
         return Likeness.CONTAINED
@@ -47,6 +52,7 @@ def _parse(name: str) -> _Name:
     # No club's name is this long, and the cost of comparing grows with the square of the length.
     decomposed = unicodedata.normalize("NFKD", name[:200]).casefold()
     text = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+    text = re.sub(r"(?<=[aou])e(?=\w)", "", text.translate(_STROKED))  # ü is written u or ue
     words = tuple(re.findall(r"\d+|[^\W\d_]+", text))
     letters, initials = "".join(words), "".join(word[0] for word in words)
     fragments = {letters[start : start + 3] for start in range(len(letters))}
@@ -63,14 +69,19 @@ def _shortens(a: str, b: str) -> bool:
     if len(short) < 3 or short.isdigit():
         return short == long
     remaining = iter(long)
-    contracted = (short[0], short[-1]) == (long[0], long[-1]) and all(c in remaining for c in short)
-    return contracted or long.startswith(short)
+    same_ends = (short[0], short[-1]) == (long[0], long[-1]) and set(short[1:]).isdisjoint("aeiou")
+    return long.startswith(short) or (same_ends and all(letter in remaining for letter in short))
 
 
 def _resembles(a: str, b: str) -> bool:
     if min(len(a), len(b)) < 5 or a.isdigit():
         return _shortens(a, b)
     return a[:4] == b[:4] or a.endswith(b) or b.endswith(a) or _shortens(a, b)
+
+
+def _hints_at(word: str, other: str) -> bool:
+    """Return whether `word` resembles `other`, or is a few letters that begin like it (Sp)."""
+    return _resembles(word, other) or (len(word) <= 3 and word.isalpha() and word[0] == other[0])
 
 
 def _spells_initials(short: _Name, long: _Name) -> bool:

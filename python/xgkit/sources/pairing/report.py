@@ -27,7 +27,7 @@ def report_unpaired(
         ahead = (fixtures.score == NO_SCORE) & (fixtures.day > reach) & ~unpriced.all()
         missed = unpriced[fixtures.rows] & ~ahead
         if missed.any():
-            total += np.count_nonzero(missed)
+            total += int(missed.sum())
             lines.append(f"{_title(season)}: {_cause(matches, season, missed)}.")
     if lines:
         more = [f"And {len(lines) - _SHOWN} more seasons."] if len(lines) > _SHOWN else []

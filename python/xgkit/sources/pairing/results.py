@@ -24,8 +24,8 @@ def by_opponent(ours: Fixtures, theirs: Fixtures, partner: Integers) -> Floats:
     """Count equal scores against teams that are already paired, which needs no dates."""
     evidence = np.zeros((len(ours.names), len(theirs.names)))
     for side in (0, 1):
-        opponents = ours.teams[:, 1 - side], partner[theirs.teams[:, 1 - side]]
-        i, j = within(*(teams.astype(np.float64) for teams in opponents))
+        opponents = ours.teams[:, 1 - side].astype(np.float64)
+        i, j = within(opponents, partner[theirs.teams[:, 1 - side]].astype(np.float64))
         # A differing score counts only half, as it may be from the pair's other meeting there.
         shared = np.maximum(agreement(ours.score[i], theirs.score[j]), -0.5)
         evidence += _tally(ours, theirs, ours.teams[i, side], theirs.teams[j, side], shared)

@@ -16,6 +16,8 @@ UNPAIRED = -1
 _CONVINCING_RESULTS = 5
 #: Points that one fixture needs: more while nothing shows that both lists are of one league.
 _POINTS_NEEDED, _POINTS_NEEDED_BY_STRANGERS = 5, 7
+#: Shared matches that show two lists to be of one league.
+_MATCHES_OF_ONE_LEAGUE = 3
 
 Spellings = Set[tuple[str, str]]  # (our name, their name)
 
@@ -46,11 +48,21 @@ def pair_teams(
         opponents = results.by_opponent(ours, theirs, search.partner)
         search.accept(opponents, _CONVINCING_RESULTS, lead=2)
     search.follow_fixtures(alike)
-    if len(ours.names) == len(theirs.names) and search.mostly_paired():
-        search.accept(alike, Likeness.CONTAINED)
     doubtful = [] if search.mostly_paired() else search.match_whole_lists()
     search.follow_fixtures(alike)
+    # Last, as it is too weak to name an opponent: it serves matches with moved or missing dates.
+    if len(ours.names) == len(theirs.names) and search.mostly_paired():
+        search.accept(alike, Likeness.CONTAINED)
     return PairedTeams(search.partner, doubtful)
+
+
+def _unrivalled(evidence: Floats, lead: float = 1) -> NDArray[np.bool_]:
+    """Return the cells that beat every other of their row and of their column by `lead`."""
+    wins = np.ones(evidence.shape, np.bool_)
+    for axis in (0, 1):
+        near = evidence > evidence.max(axis, keepdims=True) - lead
+        wins &= near & (near.sum(axis, keepdims=True) == 1)
+    return wins
 
 
 class _Search:
@@ -79,12 +91,7 @@ class _Search:
     def accept(self, evidence: Floats, least: float, lead: float = 1) -> list[int]:
         """Pair free teams with enough evidence and no near rival on either side."""
         evidence = np.where(self.free(), evidence, -np.inf)
-        alone = [
-            np.count_nonzero(evidence > evidence.max(axis, keepdims=True) - lead, axis) == 1
-            for axis in (1, 0)
-        ]
-        best = (evidence == evidence.max(0)) & (evidence == evidence.max(1, keepdims=True))
-        ours, theirs = np.nonzero(best & np.outer(*alone) & (evidence >= least))
+        ours, theirs = np.nonzero(_unrivalled(evidence, lead) & (evidence >= least))
         self.partner[theirs] = ours
         return [int(team) for team in theirs]
 
@@ -112,7 +119,8 @@ class _Search:
         us, them = ours.teams[i], theirs.teams[j]
         known = self.partner[them] == us
         score = agreement(ours.score[i], theirs.score[j])
-        one_league = np.count_nonzero(known.all(axis=1) & (score >= 0)) >= 3
+        joined = np.count_nonzero(known.all(axis=1) & (score >= 0))
+        one_league = joined >= _MATCHES_OF_ONE_LEAGUE
 
         names = np.where(free, alike, 0)
         best_name = np.maximum(names.max(0), names.max(1, keepdims=True))
@@ -122,12 +130,18 @@ class _Search:
         i, j, us, them, known, score = (array[open_] for array in (i, j, us, them, known, score))
 
         name_points = np.where(known, Likeness.ABBREVIATED, names[us, them])
-        points = name_points.sum(axis=1) + score - (np.abs(ours.day[i] - theirs.day[j]) == 2)
+        two_days_off = np.abs(ours.day[i] - theirs.day[j]) == 2
+        points = name_points.sum(axis=1) + score - two_days_off
         rivals = np.bincount(i, score >= 0)[i] + np.bincount(j, score >= 0)[j] - 2 * (score >= 0)
-        points += 2 * (one_league & (rivals == 0))
+        points += 2 * (one_league & (rivals == 0) & ~(two_days_off & (score < 0)))
         related = one_league or ours.league == theirs.league
         points -= _POINTS_NEEDED if related else _POINTS_NEEDED_BY_STRANGERS
         points[name_points.max(axis=1, initial=0) < Likeness.CONTAINED] = -np.inf
+        # A mere shared word will do if both teams have one that no rival has, in lists that agree.
+        hinted = (_unrivalled(names) & (names > 0))[us, them].all(axis=1)
+        hinted &= (score >= 0) & ~two_days_off
+        if joined + np.count_nonzero(hinted) > _MATCHES_OF_ONE_LEAGUE:
+            points[hinted] = np.maximum(points[hinted], 0)
 
         best = np.full(self.record.shape, -np.inf)
         np.maximum.at(best, (us, them), points[:, None])
