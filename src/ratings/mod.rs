@@ -1,1 +1,32 @@
-//! Team strengths fitted to results.
+//! Team ratings that walk forward through a table of matches.
+//!
+//! Both models describe a match by its *supremacy*, the log of the home rate over the away rate,
+//! and its *openness*, the log of their product:
+//!
+//! ```text
+//! supremacy = home advantage + home strength - away strength
+//! openness  = level + home tempo + away tempo
+//! ```
+//!
+//! Strength is attack plus defence, and tempo is attack less defence.
+
+pub mod dixon_coles;
+pub mod dynamic;
+mod league;
+mod matches;
+mod roster;
+mod stakes;
+
+pub use league::Moment;
+pub use matches::Matches;
+pub use stakes::Stakes;
+
+/// The lowest and highest log rate of a forecast: about 0.001 and 100 goals.
+const LOG_RATES: (f64, f64) = (-7.0, 4.6);
+
+/// The home and away goal rates of a match.
+#[inline(always)]
+fn rates(supremacy: f64, openness: f64) -> [f64; 2] {
+    [openness + supremacy, openness - supremacy]
+        .map(|twice| (twice / 2.0).clamp(LOG_RATES.0, LOG_RATES.1).exp())
+}

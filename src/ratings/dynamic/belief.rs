@@ -1,0 +1,127 @@
+//! A multivariate normal belief, and the Kalman steps that change it.
+
+use fearless_simd::{Level, dispatch, f64x4, prelude::*};
+
+/// A weighted sum of a belief's variables, as (variable, weight).
+pub(super) type Terms<'a> = &'a [(usize, f64)];
+
+const LANES: usize = 4;
+
+pub(super) struct Belief {
+    level: Level,
+    pub mean: Vec<f64>,
+    /// The lower triangle by rows, each padded to whole vectors. The padding means nothing.
+    covariance: Vec<f64>,
+    /// Where each row starts.
+    rows: Vec<usize>,
+    /// Each variable's covariance with the sum last given to `relate`, padded with zeros.
+    related: Vec<f64>,
+}
+
+impl Belief {
+    pub fn new(level: Level) -> Self {
+        Self { level, mean: vec![], covariance: vec![], rows: vec![], related: vec![] }
+    }
+
+    fn place(&self, one: usize, other: usize) -> usize {
+        self.rows[one.max(other)] + one.min(other)
+    }
+
+    /// Makes `variable`, which may be the next new one, independent of the rest.
+    pub fn reset(&mut self, variable: usize, mean: f64, variance: f64) {
+        if variable == self.mean.len() {
+            let padded = (variable + 1).next_multiple_of(LANES);
+            self.mean.push(0.0);
+            self.rows.push(self.covariance.len());
+            self.covariance.resize(self.covariance.len() + padded, 0.0);
+            self.related.resize(padded, 0.0);
+        }
+        for other in 0..self.mean.len() {
+            let place = self.place(variable, other);
+            self.covariance[place] = 0.0;
+        }
+        self.mean[variable] = mean;
+        self.widen(variable, variance);
+    }
+
+    /// Makes `variable` a copy of `source`, plus independent noise.
+    pub fn reset_near(&mut self, variable: usize, source: usize, variance: f64) {
+        let own = self.covariance[self.place(source, source)] + variance;
+        self.reset(variable, self.mean[source], own);
+        for other in (0..self.mean.len()).filter(|&other| other != variable) {
+            let place = self.place(variable, other);
+            self.covariance[place] = self.covariance[self.place(source, other)];
+        }
+    }
+
+    /// Adds independent noise to `variable`.
+    #[inline(always)]
+    pub fn widen(&mut self, variable: usize, variance: f64) {
+        self.covariance[self.rows[variable] + variable] += variance;
+    }
+
+    /// Multiplies each variable by its factor.
+    pub fn scale(&mut self, factor: impl Fn(usize) -> f64) {
+        let factors: Vec<f64> = (0..self.mean.len()).map(factor).collect();
+        for (variable, (&start, own)) in self.rows.iter().zip(&factors).enumerate() {
+            self.mean[variable] *= own;
+            for (cell, other) in self.covariance[start..=start + variable].iter_mut().zip(&factors)
+            {
+                *cell *= own * other;
+            }
+        }
+    }
+
+    /// The mean of a sum.
+    #[inline(always)]
+    pub fn expect(&self, terms: Terms) -> f64 {
+        weigh(&self.mean, terms)
+    }
+
+    /// Each variable's covariance with a sum.
+    #[inline(always)]
+    pub fn relate(&mut self, terms: Terms) -> &[f64] {
+        self.related.fill(0.0);
+        for &(variable, weight) in terms {
+            let (before, after) = self.related.split_at_mut(variable + 1);
+            for (sum, cell) in before.iter_mut().zip(&self.covariance[self.rows[variable]..]) {
+                *sum += weight * cell;
+            }
+            for (sum, start) in after.iter_mut().zip(&self.rows[variable + 1..]) {
+                *sum += weight * self.covariance[start + variable];
+            }
+        }
+        &self.related
+    }
+
+    /// Learns that a sum, measured with a variance of `noise`, was `surprise` above its mean.
+    pub fn observe(&mut self, terms: Terms, surprise: f64, noise: f64) {
+        dispatch!(self.level, simd => self.update(simd, terms, surprise, noise));
+    }
+
+    /// Uses no fused multiply-add, so that every SIMD level gives the same bits.
+    #[inline(always)]
+    fn update<S: Simd>(&mut self, simd: S, terms: Terms, surprise: f64, noise: f64) {
+        let precision = 1.0 / (weigh(self.relate(terms), terms) + noise);
+        for (mean, related) in self.mean.iter_mut().zip(&self.related) {
+            *mean += related * (precision * surprise);
+        }
+        let related = self.related.as_chunks::<LANES>().0;
+        let mut rest = self.covariance.as_chunks_mut::<LANES>().0;
+        for (variable, own) in self.related[..self.mean.len()].iter().enumerate() {
+            let row;
+            (row, rest) = rest.split_at_mut(variable / LANES + 1);
+            let gain = f64x4::splat(simd, own * precision);
+            for (cells, related) in row.iter_mut().zip(related) {
+                let change = gain * f64x4::from_slice(simd, related);
+                (f64x4::from_slice(simd, cells) - change).store_slice(cells);
+            }
+        }
+    }
+}
+
+/// The value of a sum, given each variable's.
+#[inline(always)]
+pub(super) fn weigh(values: &[f64], terms: Terms) -> f64 {
+    terms.iter().map(|&(variable, weight)| weight * values[variable]).sum()
+}

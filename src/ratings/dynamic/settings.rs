@@ -1,0 +1,60 @@
+//! The numbers that govern the filter. Variances are of log rates.
+
+use crate::ratings::Stakes;
+
+/// How ratings start, move and learn. A team's strength is its lasting *class* plus its *form*.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    /// The variance of class in a league's first season.
+    pub class_variance: f64,
+    /// The variance that class gains each day.
+    pub class_daily: f64,
+    /// The variance that class gains between seasons.
+    pub class_summer: f64,
+    /// The share of the way to its long-run mean that class goes between seasons.
+    pub class_reversion: f64,
+    /// The variance of form.
+    pub form_variance: f64,
+    /// The days in which form fades by a factor of e.
+    pub form_days: f64,
+    /// A first guess at the mean class of teams promoted to a top division.
+    pub newcomer_mean: f64,
+    /// The variance of newcomers' class about their mean.
+    pub newcomer_variance: f64,
+    /// The variance of a new team's tempo.
+    pub tempo_variance: f64,
+    /// The variance that tempo gains each day.
+    pub tempo_daily: f64,
+    /// The variance that tempo gains between seasons.
+    pub tempo_summer: f64,
+    /// The share of tempo that outlasts a season.
+    pub tempo_carry: f64,
+    /// The variance that home advantage gains each day.
+    pub home_daily: f64,
+    /// The variance that the league's level gains each day.
+    pub level_daily: f64,
+    /// The weight of xG, against goals, in what a match shows.
+    pub xg_weight: f64,
+    /// The strength that a forecast adds for each goal a match by which a team outdoes its xG.
+    pub finishing: f64,
+    /// A forecast's multiple of strength after matches with xG, which understates differences.
+    pub stretch: f64,
+    /// The same after matches with goals alone.
+    pub goals_stretch: f64,
+    /// A forecast's multiple of tempo.
+    pub tempo_stretch: f64,
+    /// The variance of the supremacy in an even match's odds about the ratings.
+    pub odds_noise: f64,
+    /// The share by which that grows with the square of the supremacy.
+    pub odds_noise_growth: f64,
+    /// The variance of the openness in a match's odds.
+    pub odds_tempo_noise: f64,
+    /// How far class moves with a result that the odds did not expect.
+    pub class_reaction: f64,
+    /// The same for form.
+    pub form_reaction: f64,
+    /// The same for tempo.
+    pub tempo_reaction: f64,
+    /// The effect of having something to play for.
+    pub stakes: Stakes,
+}

@@ -1,0 +1,125 @@
+//! A table of matches as columns.
+
+use crate::error::{check_length, check_range};
+use crate::limits::MAX_GOALS;
+use crate::{Error, Result};
+
+/// The farthest day or season from 0, which keeps differences from overflowing.
+pub(super) const FARTHEST: i64 = 1 << 40;
+
+/// Matches in order of day. Pairs are home, then away; NaN is a missing value.
+#[derive(Clone, Copy)]
+pub struct Matches<'a> {
+    /// Calendar days.
+    pub day: &'a [i64],
+    /// Seasons, numbered by year. A league starts a new one when the number rises.
+    pub season: &'a [i64],
+    /// A code for each league. Leagues are rated apart.
+    pub league: &'a [i64],
+    /// A code for each team, counted from 0.
+    pub teams: [&'a [i64]; 2],
+    /// Whether neither side is at home.
+    pub neutral: &'a [bool],
+    /// Whether the league has another above it, from which it also takes teams.
+    pub lower_division: &'a [bool],
+    /// Goals. A match without both is a fixture, and teaches nothing.
+    pub goals: [&'a [f64]; 2],
+    /// Expected goals.
+    pub xg: [&'a [f64]; 2],
+}
+
+/// One row of [`Matches`].
+#[derive(Clone, Copy)]
+pub(super) struct Match {
+    pub row: usize,
+    pub day: i64,
+    pub season: i64,
+    /// Numbered within the league, in order of first appearance.
+    pub teams: [usize; 2],
+    /// 1 at the home side's ground, 0 at a neutral one.
+    pub venue: f64,
+    pub goals: Option<[f64; 2]>,
+    pub xg: Option<[f64; 2]>,
+}
+
+/// The share of a score's variance that is already in its xG. Finishing adds the rest.
+const VARIANCE_IN_XG: f64 = 0.42;
+
+/// A blend of goals and xG, and the number of plain scores that it is worth.
+#[inline(always)]
+pub(super) fn blend(goals: [f64; 2], xg: Option<[f64; 2]>, xg_weight: f64) -> ([f64; 2], f64) {
+    let Some(xg) = xg else { return (goals, 1.0) };
+    let goals_weight = 1.0 - xg_weight;
+    let variance = VARIANCE_IN_XG + (1.0 - VARIANCE_IN_XG) * goals_weight * goals_weight;
+    ([0, 1].map(|side| xg_weight * xg[side] + goals_weight * goals[side]), 1.0 / variance)
+}
+
+impl Matches<'_> {
+    /// The number of matches.
+    #[must_use]
+    pub fn rows(&self) -> usize {
+        self.day.len()
+    }
+
+    pub(super) fn get(&self, row: usize, teams: [usize; 2]) -> Match {
+        Match {
+            row,
+            day: self.day[row],
+            season: self.season[row],
+            teams,
+            venue: if self.neutral[row] { 0.0 } else { 1.0 },
+            goals: both(self.goals, row),
+            xg: both(self.xg, row),
+        }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        let rows = self.rows();
+        check_length("season", self.season.len(), rows)?;
+        check_length("league", self.league.len(), rows)?;
+        check_length("neutral", self.neutral.len(), rows)?;
+        check_length("lower_division", self.lower_division.len(), rows)?;
+        for side in 0..2 {
+            check_length("teams", self.teams[side].len(), rows)?;
+            check_known("goals", self.goals[side], rows, MAX_GOALS as f64)?;
+            check_known("xg", self.xg[side], rows, MAX_GOALS as f64)?;
+            refuse("teams", "must be a code from 0", self.teams[side], |code| {
+                !(0..1 << 24).contains(&code)
+            })?;
+        }
+        for (name, values) in [("day", self.day), ("season", self.season)] {
+            refuse(name, "is too far from 0", values, |at| !(-FARTHEST..FARTHEST).contains(&at))?;
+        }
+        match self.day.windows(2).position(|pair| pair[0] > pair[1]) {
+            None => Ok(()),
+            index => Err(Error::Invalid { name: "day", index, rule: "is later than the next" }),
+        }
+    }
+}
+
+/// Refuses a column of the wrong length, or with a value that is neither NaN nor from 0 to `most`.
+fn check_known(name: &'static str, values: &[f64], rows: usize, most: f64) -> Result<()> {
+    check_length(name, values.len(), rows)?;
+    match values.iter().find(|&&value| value < 0.0 || value > most) {
+        Some(&value) => check_range(name, &[value], 0.0..=most),
+        None => Ok(()),
+    }
+}
+
+fn refuse(
+    name: &'static str,
+    rule: &'static str,
+    values: &[i64],
+    bad: impl Fn(i64) -> bool,
+) -> Result<()> {
+    match values.iter().position(|&value| bad(value)) {
+        None => Ok(()),
+        index => Err(Error::Invalid { name, index, rule }),
+    }
+}
+
+#[inline(always)]
+fn both(columns: [&[f64]; 2], row: usize) -> Option<[f64; 2]> {
+    let pair = [columns[0][row], columns[1][row]];
+    (!pair[0].is_nan() && !pair[1].is_nan()).then_some(pair)
+}

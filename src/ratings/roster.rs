@@ -1,0 +1,66 @@
+//! Who is in a league this season, learnt from the fixtures as they come.
+
+/// Seasons are counted by their starts, so one that the table leaves out is skipped.
+pub(super) struct Roster {
+    /// The current season's year.
+    year: Option<i64>,
+    /// The seasons begun since the first.
+    seasons: u32,
+    /// The last of those in which each team had a match.
+    last_seen: Vec<Option<u32>>,
+    /// The first season whose teams still belong.
+    since: u32,
+    /// The number of teams seen this season.
+    pub present: usize,
+    /// The same for last season.
+    pub present_before: usize,
+}
+
+impl Roster {
+    pub fn new(teams: usize) -> Self {
+        let last_seen = vec![None; teams];
+        Self { year: None, seasons: 0, last_seen, since: 0, present: 0, present_before: 0 }
+    }
+
+    /// Moves on to the season of `year`. If that ends another, gives the years between the two.
+    pub fn enter(&mut self, year: i64) -> Option<i64> {
+        let years = year - *self.year.get_or_insert(year);
+        if years <= 0 {
+            return None;
+        }
+        // A few stray matches say nothing about who has left.
+        if 2 * self.present > self.present_before {
+            (self.since, self.present_before) = (self.seasons, self.present);
+        }
+        (self.year, self.seasons, self.present) = (Some(year), self.seasons + 1, 0);
+        Some(years)
+    }
+
+    /// Notes that `team` has a match this season, and says whether it has just joined the league.
+    #[inline(always)]
+    pub fn see(&mut self, team: usize) -> bool {
+        if self.is_present(team) {
+            return false;
+        }
+        let joins = !self.belongs(team);
+        self.last_seen[team] = Some(self.seasons);
+        self.present += 1;
+        joins
+    }
+
+    /// Whether this is the first season, whose teams are not known to be newcomers.
+    pub fn is_first_season(&self) -> bool {
+        self.seasons == 0
+    }
+
+    /// Whether `team` has been seen this season.
+    #[inline(always)]
+    pub fn is_present(&self, team: usize) -> bool {
+        self.last_seen[team] == Some(self.seasons)
+    }
+
+    /// Whether `team` has been seen this season or last.
+    pub fn belongs(&self, team: usize) -> bool {
+        self.last_seen[team].is_some_and(|season| season >= self.since)
+    }
+}
