@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from xgkit.evaluation.outside import ForecastTable as ForecastTable
     from xgkit.evaluation.result import Backtest as Backtest
     from xgkit.models.base import Model as Model
+    from xgkit.models.dynamic import DynamicRatings as DynamicRatings
     from xgkit.models.rolling import RollingPoisson as RollingPoisson
     from xgkit.models.rolling import rolling_models as rolling_models
     from xgkit.rules import LeagueRules as LeagueRules
@@ -58,6 +59,7 @@ _EXPORTS = {
     "evaluation.outside": ["ForecastTable"],
     "evaluation.result": ["Backtest"],
     "models.base": ["Model"],
+    "models.dynamic": ["DynamicRatings"],
     "models.rolling": ["RollingPoisson", "rolling_models"],
     "rules": ["LeagueRules", "league_rules"],
     "scorelines": ["outcome_probabilities", "scoreline_grid"],

@@ -17,6 +17,11 @@ __all__ = [
     "XG_UNITS",
     "TextTable",
     "__version__",
+    "dixon_coles_fit",
+    "dixon_coles_rates",
+    "dynamic_estimate",
+    "dynamic_rates",
+    "dynamic_trace",
     "exact_match",
     "exact_outcomes",
     "goal_spreads",
@@ -103,6 +108,15 @@ def tally_bets(
     odds: _Floats,
     closing: _Floats,
 ) -> dict[str, Any]: ...
+def dynamic_rates(columns: object, settings: object) -> _Floats: ...
+def dynamic_trace(columns: object, settings: object) -> _Floats: ...
+def dynamic_estimate(
+    columns: object, settings: object, when: object, form_share: float
+) -> tuple[_Floats, _Floats]: ...
+def dixon_coles_rates(columns: object, settings: object) -> _Floats: ...
+def dixon_coles_fit(
+    columns: object, settings: object, when: object
+) -> tuple[_Floats, _Floats, float, bool, int, float]: ...
 
 @final
 class TextTable:
