@@ -48,7 +48,7 @@ impl<'a> Rates<'a> {
         self.home.len()
     }
 
-    /// Kernels check a stretch just before they use it, which reads it from memory only once.
+    /// Kernels check each stretch while it is in the cache, so that memory is read only once.
     #[inline(always)]
     fn check(&self, stretch: Range<usize>) -> Result<()> {
         for (name, rates) in [("home_rate", self.home), ("away_rate", self.away)] {

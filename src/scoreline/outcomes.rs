@@ -3,16 +3,18 @@
 //! Only the draw and the weaker side's win are summed. Both die away with the weaker side's goals,
 //! so its rate alone sets the number of terms, however high the other is.
 
+use std::ops::Range;
+
 use fearless_simd::{dispatch, f64x8, prelude::*};
 
 use super::{Rates, poisson, usable_rho};
 use crate::error::check_length;
+use crate::limits::MAX_RATE;
 use crate::math::{exp, inverse_factorials};
 use crate::{Context, Result};
 
 const LANES: usize = 8;
-const GROUPS: usize = 16;
-const MATCHES_PER_TASK: usize = 4096;
+const MATCHES_PER_TASK: usize = 1024;
 const INVERSE_FACTORIALS: [f64; LONG.weak_terms] = inverse_factorials();
 
 /// Where a series stops, and the rates up to which what it leaves out is below 5e-13.
@@ -41,81 +43,43 @@ pub fn outcome_probabilities(context: &Context, rates: Rates, out: &mut [[f64; 3
     })
 }
 
-/// Each step has a loop of its own: the processor overlaps the turns of a short loop, and not
-/// those of a long one.
 #[inline(always)]
 fn fill<S: Simd>(simd: S, rates: Rates, first: usize, out: &mut [[f64; 3]]) -> Result<()> {
-    let zero = f64x8::splat(simd, 0.0);
-    let mut groups =
-        [Group { home: zero, away: zero, goalless: zero, upset: zero, draw: zero }; GROUPS];
-    for (first, out) in (first..).step_by(GROUPS * LANES).zip(out.chunks_mut(GROUPS * LANES)) {
-        let stretch = first..first + out.len();
-        let groups = &mut groups[..out.len().div_ceil(LANES)];
-        let homes = rates.home[stretch.clone()].chunks(LANES);
-        let aways = rates.away[stretch.clone()].chunks(LANES);
-        for (group, (home, away)) in groups.iter_mut().zip(homes.zip(aways)) {
-            (group.home, group.away) = (padded(simd, home), padded(simd, away));
-            group.goalless = exp(simd, -(group.home + group.away));
-        }
-        rates.check(stretch.clone())?;
-        for Group { home, away, goalless, upset, draw } in groups.iter_mut() {
-            (*upset, *draw) = upset_and_draw(simd, home.min(*away), home.max(*away), *goalless);
-        }
-        match rates.rho {
-            [0.0] => {}
-            &[rho] => {
-                for group in groups.iter_mut() {
-                    group.correct(f64x8::splat(simd, rho));
-                }
-            }
-            each => {
-                for (group, rho) in groups.iter_mut().zip(each[stretch].chunks(LANES)) {
-                    group.correct(padded(simd, rho));
-                }
-            }
-        }
-        let (whole, rest) = out.as_chunks_mut();
-        for (rows, group) in whole.iter_mut().zip(groups.iter()) {
-            *rows = group.rows();
-        }
-        if let Some(group) = groups.get(whole.len()) {
-            rest.copy_from_slice(&group.rows()[..rest.len()]);
-        }
+    let stretch = first..first + out.len();
+    let (whole, rest) = out.as_chunks_mut();
+    for (start, rows) in (first..).step_by(LANES).zip(whole) {
+        *rows = outcomes(simd, rates, start..start + LANES);
     }
-    Ok(())
+    if !rest.is_empty() {
+        let rows = outcomes(simd, rates, stretch.end - rest.len()..stretch.end);
+        rest.copy_from_slice(&rows[..rest.len()]);
+    }
+    rates.check(stretch)
 }
 
-/// Eight matches. An upset is a win for the side with the lower rate.
-#[derive(Clone, Copy)]
-struct Group<S: Simd> {
-    home: f64x8<S>,
-    away: f64x8<S>,
-    goalless: f64x8<S>,
-    upset: f64x8<S>,
-    draw: f64x8<S>,
-}
-
-impl<S: Simd> Group<S> {
-    /// Dixon and Coles' correction takes the same amount from 0-0 and 1-1 for 1-0 and 0-1.
-    #[inline(always)]
-    fn correct(&mut self, rho: f64x8<S>) {
-        let mut usable = [0.0; LANES];
+#[inline(always)]
+fn outcomes<S: Simd>(simd: S, rates: Rates, matches: Range<usize>) -> [[f64; 3]; LANES] {
+    let home = padded(simd, &rates.home[matches.clone()]);
+    let away = padded(simd, &rates.away[matches.clone()]);
+    let goalless = exp(simd, -(home + away));
+    let (mut upset, mut draw) = upset_and_draw(simd, home.min(away), home.max(away), goalless);
+    if rates.rho != [0.0] {
+        let mut rho = match rates.rho {
+            &[rho] => f64x8::splat(simd, rho),
+            each => padded(simd, &each[matches]),
+        };
         for lane in 0..LANES {
-            usable[lane] = usable_rho(self.home[lane], self.away[lane], rho[lane]);
+            rho[lane] = usable_rho(home[lane], away[lane], rho[lane]);
         }
-        let moved = f64x8::load_array(rho.simd, usable) * self.home * self.away * self.goalless;
-        self.upset = (self.upset + moved).max(0.0);
-        self.draw = (self.draw - moved - moved).max(0.0);
+        // The correction takes the same amount from 0-0 and 1-1 for 1-0 and 0-1.
+        let moved = rho * home * away * goalless;
+        (upset, draw) = ((upset + moved).max(0.0), (draw - moved - moved).max(0.0));
     }
-
-    #[inline(always)]
-    fn rows(&self) -> [[f64; 3]; LANES] {
-        let draw = self.draw.min(1.0);
-        let favourite = (-draw + 1.0 - self.upset).max(0.0);
-        let win = self.home.simd_gt(self.away).select(favourite, self.upset);
-        let loss = self.away.simd_gt(self.home).select(favourite, self.upset);
-        std::array::from_fn(|lane| [win[lane], draw[lane], loss[lane]])
-    }
+    let draw = draw.min(1.0);
+    let favourite = (f64x8::splat(simd, 1.0) - draw - upset).max(0.0);
+    let win = home.simd_gt(away).select(favourite, upset);
+    let loss = away.simd_gt(home).select(favourite, upset);
+    std::array::from_fn(|lane| [win[lane], draw[lane], loss[lane]])
 }
 
 #[inline(always)]
@@ -181,7 +145,7 @@ fn sum_highest<S: Simd>(
     mut upset: [f64; LANES],
     mut draw: [f64; LANES],
 ) -> (f64x8<S>, f64x8<S>) {
-    for lane in (0..LANES).filter(|&lane| weak[lane] > LONG.weak_rate) {
+    for lane in (0..LANES).filter(|&lane| weak[lane] > LONG.weak_rate && weak[lane] <= MAX_RATE) {
         let terms = (weak[lane] + 9.0 * weak[lane].sqrt()) as usize + 12;
         let mut fewer = 0.0;
         (upset[lane], draw[lane]) = (0.0, 0.0);
