@@ -4,9 +4,12 @@ use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use super::call::call;
-use crate::season::{self, Criterion, League, Rules, Standing, Venue};
+use crate::season::{self, Criterion, Fixtures, League, Ratings, Rules, Scoring, Standing, Venue};
+use crate::shots::Sides;
 use crate::{Error, Result};
 
+type Floats<'py> = PyReadonlyArray1<'py, f64>;
+type Rows<'py> = Bound<'py, PyArray2<i64>>;
 type Integers<'py> = PyReadonlyArray1<'py, i64>;
 
 /// The attributes of an `xgkit.LeagueRules`.
@@ -78,7 +81,7 @@ fn standings<'py>(
     py: Python<'py>,
     league: LeagueArgument<'py>,
     venue: &str,
-) -> PyResult<Bound<'py, PyArray2<i64>>> {
+) -> PyResult<Rows<'py>> {
     let venue = match venue {
         "home" => Venue::Home,
         "away" => Venue::Away,
@@ -88,11 +91,55 @@ fn standings<'py>(
     let row = |&Standing { place, record: r }: &Standing| {
         [place as i32 + 1, r.played, r.won, r.drawn, r.goals_for, r.goals_against, r.points()]
     };
-    let cells = table.iter().flat_map(row).map(i64::from).collect();
-    PyArray1::from_vec(py, cells).reshape([table.len(), 7])
+    rows(py, table.iter().flat_map(row).map(i64::from).collect(), table.len())
+}
+
+/// Counts of each team's places, and of the points that it gains from the fixtures.
+///
+/// The fixtures at `rates` (home, away, rho) come first, then those replayed from `shots` (xG,
+/// offsets), then those at `ratings` (mean, factor, rho, neutral).
+#[pyfunction]
+fn simulate_season<'py>(
+    py: Python<'py>,
+    league: LeagueArgument<'py>,
+    rates: (Floats<'py>, Floats<'py>, Floats<'py>),
+    shots: (Floats<'py>, Integers<'py>),
+    ratings: Option<(Floats<'py>, Floats<'py>, f64, Vec<bool>)>,
+    n_sims: u64,
+    seed: u64,
+) -> PyResult<(Rows<'py>, Rows<'py>)> {
+    let (home, away, rho) = (rates.0.as_slice()?, rates.1.as_slice()?, rates.2.as_slice()?);
+    let sides = Sides::new(shots.0.as_slice()?, shots.1.as_slice()?)?;
+    let ratings = match &ratings {
+        Some((mean, factor, rho, neutral)) => {
+            Some(Ratings { mean: mean.as_slice()?, factor: factor.as_slice()?, rho: *rho, neutral })
+        }
+        None => None,
+    };
+    league.with(|league| {
+        let endings = call(py, |context| {
+            let mut fixed = Scoring::at_rates(home, away, rho)?;
+            fixed.extend(Scoring::of_shots(context, sides)?);
+            season::simulate(context, league, &Fixtures { fixed: &fixed, ratings }, n_sims, seed)
+        })?;
+        let by_team = |counts: Vec<u64>| {
+            rows(
+                py,
+                counts.into_iter().map(|count| count as i64).collect(),
+                league.deductions.len(),
+            )
+        };
+        Ok((by_team(endings.places)?, by_team(endings.points_gained)?))
+    })
+}
+
+fn rows(py: Python<'_>, cells: Vec<i64>, teams: usize) -> PyResult<Rows<'_>> {
+    let width = cells.len() / teams;
+    PyArray1::from_vec(py, cells).reshape([teams, width])
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(table_criteria, module)?)?;
+    module.add_function(wrap_pyfunction!(simulate_season, module)?)?;
     module.add_function(wrap_pyfunction!(standings, module)?)
 }

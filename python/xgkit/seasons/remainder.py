@@ -1,0 +1,143 @@
+"""The rest of a season, as it looked on some day."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from xgkit._arguments import Floats, Integers
+from xgkit.errors import InputError, warn
+from xgkit.models.base import Model
+from xgkit.rules import LeagueRules, Rules, as_rules, choose_rules
+from xgkit.seasons import fixtures, strengths
+from xgkit.seasons.odds import SeasonOdds
+from xgkit.seasons.playout import AtRates, AtRatings, Playout, check_size, matches_text, one_league
+from xgkit.seasons.zones import Zones
+from xgkit.sources.frames import as_matches
+from xgkit.xpts.campaigns import Campaign, Mask, before, calendar_days, known, pair, require_dates
+from xgkit.xpts.rulings import Deductions, Scores, given_scores, points_deducted
+
+
+@dataclass(frozen=True)
+class Remainder:
+    """A chosen season and the user's rulings on it, ready to be played from any day."""
+
+    matches: pd.DataFrame
+    campaign: Campaign
+    rules: dict[str, LeagueRules]
+    deducted: Integers
+    official: Floats
+    supposed: Floats
+    zones: Zones
+
+    @classmethod
+    def of(
+        cls,
+        source: Any,
+        day: np.datetime64 | None,
+        *,
+        league: str | None = None,
+        season: int | str | None = None,
+        fill_fixtures: bool | None = None,
+        results: Scores = None,
+        rules: Rules = None,
+        deductions: Deductions = None,
+        awarded: Scores = None,
+        zones: Zones = None,
+    ) -> Self:
+        """Choose the season that runs on `day`, or else the newest, and check the arguments."""
+        matches = as_matches(source)
+        everything = list(Campaign.split(matches))
+        chosen = one_league(everything, league, season)
+        running = [] if day is None else [c for c in chosen if (c.day >= day).any()]
+        campaign = running[0] if running else chosen[-1]
+        check_size(campaign)
+        if fill_fixtures:
+            matches = fixtures.with_unlisted(matches, campaign)
+            (campaign,) = (c for c in Campaign.split(matches) if campaign.rows[0] in c.rows)
+        elif fill_fixtures is None and (pairs := fixtures.unlisted(campaign)) and len(pairs[0]):
+            warn(
+                f"{campaign.label} lacks {len(pairs[0])} of the fixtures of a double round robin, "
+                "and ends here without them; fill_fixtures=True plays them too, and "
+                "fill_fixtures=False says that the list is complete"
+            )
+        ruled = given_scores("awarded", awarded, [campaign], matches)
+        return cls(
+            matches=matches,
+            campaign=campaign,
+            rules=as_rules(rules, sorted({other.league for other in everything})),
+            deducted=points_deducted([campaign], deductions)[campaign],
+            official=np.where(np.isnan(ruled), pair(matches, "goals"), ruled)[campaign.rows],
+            supposed=given_scores("results", results, [campaign], matches)[campaign.rows],
+            zones=zones,
+        )
+
+    def play(self, model: Model | None, day: np.datetime64 | None, n_sims: int, seed: int) -> SeasonOdds:
+        """Keep the results from before `day`, or all of them, and play the rest."""
+        campaign = self.campaign
+        if day is not None:
+            require_dates(self.matches, known(pair(self.matches, "goals")))
+        real = np.where(before(campaign, day)[:, None], self.official, np.nan)
+        settled = np.where(np.isnan(self.supposed), real, self.supposed)
+        to_play = np.flatnonzero(~known(settled))
+        method = matches_text(known(real).sum(), "played" if day is None else f"played before {day}")
+        method += matches_text(known(self.supposed).sum(), "supposed")
+
+        rates = strengths.rates_in(self.matches, campaign.rows[to_play], "the matches")
+        method += matches_text(known(rates).sum(), "at the given rates")
+        at_ratings: AtRatings | None = None
+        if not known(rates).all():
+            table, days = self._seen_by_models(day, ~known(real))
+            if model is not None and not hasattr(model, "outlook"):
+                open_ = ~known(rates)
+                rates[open_] = strengths.predicted_rates(model, table, campaign.rows[to_play[open_]])
+                method += matches_text(known(rates[open_]).sum(), f"at {model.name}'s rates")
+                model = None
+            if len(rated := to_play[~known(rates)]):
+                name, at_ratings = strengths.drawn_ratings(model, table, campaign, rated, days[rated])
+                method += matches_text(len(rated), f"at ratings drawn from {name}")
+        return Playout(
+            campaign,
+            choose_rules(self.rules, campaign.league, campaign.season, final=not len(to_play)),
+            self.deducted,
+            real,
+            settled,
+            AtRates(to_play[known(rates)], rates[known(rates)]),
+            at_ratings=at_ratings,
+        ).run(SeasonOdds, self.zones, n_sims, seed, ", ".join(method))
+
+    def _seen_by_models(self, day: np.datetime64 | None, to_come: Mask) -> tuple[pd.DataFrame, Any]:
+        """Return the table with nothing that is not yet known, and the day of each of its matches.
+
+        Every fixture is given a day after the last result, so that all results inform it.
+        """
+        campaign, table = self.campaign, self.matches.reset_index(drop=True)
+        dates = table["date"].to_numpy("datetime64[s]", copy=True)
+        if day is None:
+            scored = known(pair(table, "goals"))
+            if np.isnat(dates[scored]).any() or np.isnat(dates).all():
+                raise InputError(
+                    "a model needs the date of every played match; add a date column, "
+                    "or give each fixture a home_rate and an away_rate"
+                )
+            day = self._next_day(calendar_days(table)[scored], to_come)
+        days = campaign.day.copy()
+        days[to_come] = fixtures.fixture_days(campaign, to_come, day)
+        moved = to_come & (days != campaign.day)
+        dates[campaign.rows[moved]] = days[moved]
+        dates[np.isnat(dates)] = day
+        table["date"] = dates
+        return fixtures.known_before(table, day), days
+
+    def _next_day(self, days_played: Any, to_come: Mask) -> np.datetime64:
+        """Return the day after the season's last result, or else the day that it starts."""
+        own = self.campaign.day
+        dated = ~np.isnat(own)
+        if (dated & ~to_come).any():
+            return np.datetime64(own[dated & ~to_come].max() + 1, "D")
+        if dated.any():
+            return np.datetime64(own[dated].min(), "D")
+        if not len(days_played):
+            raise InputError(f"{self.campaign.label} has no dates and no results to learn from")
+        return np.datetime64(days_played.max() + 1, "D")

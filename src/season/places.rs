@@ -1,0 +1,297 @@
+//! From the goals of a batch of seasons to each one's final table.
+//!
+//! The leading criteria that are plain totals are packed into one key and compared in every lane
+//! at once. Teams whose keys are equal go to [`Ranking`], one lane at a time.
+
+use fearless_simd::{i16x32, i32x16, prelude::*};
+
+use super::batch::{Goals, LANES};
+use super::ranking::{Entry, Ranking, Results, total};
+use super::rules::{Criterion, Rules};
+use super::schedule::{Record, Schedule, Side};
+use super::table::{League, Venue};
+use crate::Result;
+use crate::limits::{MAX_GOALS, MAX_SEASON_TEAMS};
+use crate::rng::substream;
+
+/// The matches whose goals are sure to add up within 16 bits.
+const MATCHES_A_SUM: usize = i16::MAX as usize / MAX_GOALS;
+
+/// What every simulated season starts from.
+pub(super) struct Start<'a> {
+    rules: &'a Rules,
+    schedule: Schedule,
+    played_goals: &'a [i64],
+    /// The totals so far, but with the matches to come already counted as played.
+    pub records: Vec<Record>,
+    /// Each team's sides in the fixtures, counted from the first fixture.
+    pub sides: Vec<Vec<usize>>,
+    packed: Vec<Criterion>,
+}
+
+impl<'a> Start<'a> {
+    pub fn new(league: &League<'a>) -> Result<Self> {
+        let schedule = league.schedule()?;
+        let mut records = league.records(Venue::All);
+        let mut sides = Vec::new();
+        for (team, record) in records.iter_mut().enumerate() {
+            let all = schedule.of(team);
+            record.played = all.len() as i32;
+            let to_come =
+                all.iter().filter_map(|side| side.index().checked_sub(league.goals.len()));
+            sides.push(to_come.collect());
+        }
+        let packed = packable(league.rules, &records);
+        Ok(Self {
+            rules: league.rules,
+            schedule,
+            played_goals: league.goals,
+            records,
+            sides,
+            packed,
+        })
+    }
+}
+
+/// The criteria that order the table in the same way whichever teams are level.
+fn packable(rules: &Rules, records: &[Record]) -> Vec<Criterion> {
+    let even = records.iter().all(|record| record.played == records[0].played);
+    let by_points = even && rules.first == Criterion::PointsPerMatch;
+    let first = if by_points { Criterion::Points } else { rules.first };
+    let tie_breaks = if rules.tie_breaks == rules.two_teams { &rules.tie_breaks[..] } else { &[] };
+    let criteria = std::iter::once(first).chain(tie_breaks.iter().copied());
+    criteria.take_while(|&criterion| total(&records[0], criterion).is_some()).collect()
+}
+
+/// One number in each season of a batch.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Numbers([i32; LANES]);
+
+const ZEROS: Numbers = Numbers([0; LANES]);
+
+/// A team's figures over the fixtures.
+#[derive(Clone, Copy)]
+struct Gains {
+    won: Numbers,
+    drawn: Numbers,
+    goals_for: Numbers,
+    goals_against: Numbers,
+}
+
+const NO_GAINS: Gains = Gains { won: ZEROS, drawn: ZEROS, goals_for: ZEROS, goals_against: ZEROS };
+
+impl Gains {
+    #[inline(always)]
+    fn added_to(&self, start: &Record, lane: usize) -> Record {
+        Record {
+            won: start.won + self.won.0[lane],
+            drawn: start.drawn + self.drawn.0[lane],
+            goals_for: start.goals_for + self.goals_for.0[lane],
+            goals_against: start.goals_against + self.goals_against.0[lane],
+            ..*start
+        }
+    }
+}
+
+/// The final tables of a batch.
+pub(super) struct Tables<'a> {
+    start: &'a Start<'a>,
+    gains: Vec<Gains>,
+    values: Vec<Numbers>,
+    keys: Vec<Numbers>,
+    places: Vec<Numbers>,
+}
+
+impl<'a> Tables<'a> {
+    pub fn new(start: &'a Start) -> Self {
+        let zeros = vec![ZEROS; start.records.len()];
+        let gains = vec![NO_GAINS; zeros.len()];
+        Self { start, gains, values: zeros.clone(), keys: zeros.clone(), places: zeros }
+    }
+
+    #[inline(always)]
+    pub fn place(&self, team: usize, lane: usize) -> usize {
+        self.places[team].0[lane] as usize
+    }
+
+    /// The points that a team takes from the fixtures.
+    #[inline(always)]
+    pub fn points_gained(&self, team: usize, lane: usize) -> usize {
+        self.gains[team].added_to(&Record::default(), lane).points() as usize
+    }
+
+    /// Ranks every lane. `key` decides the lots.
+    #[inline(always)]
+    pub fn rank<S: Simd>(&mut self, simd: S, goals: &[Goals<S>], key: u64) {
+        for (gains, sides) in self.gains.iter_mut().zip(&self.start.sides) {
+            add_up(simd, gains, sides, goals);
+        }
+        self.pack_keys();
+        let tied = self.compare_keys(simd);
+        self.settle(goals, &tied, key);
+    }
+
+    /// Packs as many criteria as the batch's range of values leaves room for.
+    #[inline(always)]
+    fn pack_keys(&mut self) {
+        self.keys.fill(ZEROS);
+        let mut span: i32 = 1;
+        for &criterion in &self.start.packed {
+            let (mut low, mut high) = (i32::MAX, i32::MIN);
+            let teams = self.values.iter_mut().zip(&self.gains).zip(&self.start.records);
+            for ((values, gains), start) in teams {
+                for (lane, value) in values.0.iter_mut().enumerate() {
+                    *value = total(&gains.added_to(start, lane), criterion).unwrap_or_default();
+                    (low, high) = (low.min(*value), high.max(*value));
+                }
+            }
+            let Some(wider) = span.checked_mul(high - low + 1) else { return };
+            span = wider;
+            for (keys, values) in self.keys.iter_mut().zip(&self.values) {
+                for (key, value) in keys.0.iter_mut().zip(&values.0) {
+                    *key = *key * (high - low + 1) + (value - low);
+                }
+            }
+        }
+    }
+
+    /// Places each team below those with higher keys. Gives each lane's set of tied teams.
+    #[inline(always)]
+    fn compare_keys<S: Simd>(&mut self, simd: S) -> [u64; LANES] {
+        let mut tied = [0; LANES];
+        for (team, (keys, places)) in self.keys.iter().zip(&mut self.places).enumerate() {
+            let mut tied_lanes = 0;
+            for first in (0..LANES).step_by(16) {
+                let lanes = first..first + 16;
+                let ours = i32x16::from_slice(simd, &keys.0[lanes.clone()]);
+                let (mut ahead, mut level) = (i32x16::splat(simd, 0), i32x16::splat(simd, 0));
+                for other in &self.keys {
+                    let theirs = i32x16::from_slice(simd, &other.0[lanes.clone()]);
+                    ahead -= theirs.simd_gt(ours).to_vector();
+                    level -= theirs.simd_eq(ours).to_vector();
+                }
+                ahead.store_slice(&mut places.0[lanes]);
+                tied_lanes |= level.simd_gt(1).to_bitmask() << first;
+            }
+            for lane in members(tied_lanes) {
+                tied[lane] |= 1 << team;
+            }
+        }
+        tied
+    }
+
+    /// Parts the tied teams of each lane, and holds any play-offs.
+    fn settle<S: Simd>(&mut self, goals: &[Goals<S>], tied: &[u64; LANES], key: u64) {
+        let Self { start, gains, places, .. } = self;
+        let mut entries = [Entry::default(); MAX_SEASON_TEAMS];
+        let mut sharing = [0u64; MAX_SEASON_TEAMS];
+        for (lane, &tied) in tied.iter().enumerate() {
+            let results = Lane { start, gains, goals, lane, key };
+            let ranking = Ranking { rules: start.rules, schedule: &start.schedule, results };
+            let mut shared_places = 0;
+            for team in members(tied) {
+                let place = places[team].0[lane] as usize;
+                sharing[place] |= 1 << team;
+                shared_places |= 1 << place;
+            }
+            for first in members(shared_places) {
+                let teams = std::mem::take(&mut sharing[first]);
+                let level = &mut entries[..teams.count_ones() as usize];
+                for (entry, team) in level.iter_mut().zip(members(teams)) {
+                    entry.team = team;
+                }
+                if start.packed.is_empty() {
+                    ranking.sort(level);
+                } else {
+                    ranking.break_tie(level);
+                }
+                for (place, entry) in (first as i32..).zip(level) {
+                    places[entry.team].0[lane] = place;
+                }
+            }
+            for &place in &start.rules.play_offs {
+                play_off(&ranking.results, places, place);
+            }
+        }
+    }
+}
+
+/// Gives `place` and the next by lot, if their holders are level on points.
+fn play_off<S: Simd>(season: &Lane<S>, places: &mut [Numbers], place: usize) {
+    let lane = season.lane;
+    let holder = |place| places.iter().position(|places| places.0[lane] as usize == place);
+    if let (Some(upper), Some(lower)) = (holder(place), holder(place + 1))
+        && season.record(upper).points() == season.record(lower).points()
+        && season.lot(lower) < season.lot(upper)
+    {
+        places[upper].0[lane] += 1;
+        places[lower].0[lane] -= 1;
+    }
+}
+
+#[inline(always)]
+fn add_up<S: Simd>(simd: S, gains: &mut Gains, sides: &[usize], goals: &[Goals<S>]) {
+    *gains = NO_GAINS;
+    for sides in sides.chunks(MATCHES_A_SUM) {
+        for half in 0..LANES / 32 {
+            let [mut won, mut drawn, mut goals_for, mut goals_against] =
+                [i16x32::splat(simd, 0); 4];
+            for &side in sides {
+                let (scored, conceded) = (goals[side][half], goals[side ^ 1][half]);
+                won -= scored.simd_gt(conceded).to_vector();
+                drawn -= scored.simd_eq(conceded).to_vector();
+                goals_for += scored;
+                goals_against += conceded;
+            }
+            for (totals, sums) in [
+                (&mut gains.won, won),
+                (&mut gains.drawn, drawn),
+                (&mut gains.goals_for, goals_for),
+                (&mut gains.goals_against, goals_against),
+            ] {
+                for (total, &sum) in totals.0[32 * half..].iter_mut().zip(sums.as_slice()) {
+                    *total += i32::from(sum);
+                }
+            }
+        }
+    }
+}
+
+/// The places of the set bits.
+#[inline(always)]
+fn members(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let member = (set != 0).then_some(set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        member
+    })
+}
+
+/// One season of a batch.
+struct Lane<'a, S: Simd> {
+    start: &'a Start<'a>,
+    gains: &'a [Gains],
+    goals: &'a [Goals<S>],
+    lane: usize,
+    key: u64,
+}
+
+impl<S: Simd> Results for Lane<'_, S> {
+    #[inline(always)]
+    fn record(&self, team: usize) -> Record {
+        self.gains[team].added_to(&self.start.records[team], self.lane)
+    }
+
+    #[inline(always)]
+    fn goals(&self, side: Side) -> i32 {
+        match side.index().checked_sub(self.start.played_goals.len()) {
+            Some(side) => self.goals[side][self.lane / 32].as_slice()[self.lane % 32].into(),
+            None => self.start.played_goals[side.index()] as i32,
+        }
+    }
+
+    fn lot(&self, team: usize) -> i64 {
+        substream(self.key, (self.lane * MAX_SEASON_TEAMS + team) as u64) as i64
+    }
+}

@@ -1,0 +1,129 @@
+//! The rest of a season, played many times.
+
+use fearless_simd::{dispatch, i16x32, prelude::*};
+
+use super::batch::LANES;
+use super::fixed::{self, Scoring};
+use super::places::{Start, Tables};
+use super::schedule::POINTS_FOR_A_WIN;
+use super::table::League;
+use super::uncertain::{self, Ratings};
+use crate::error::{check_count, check_length};
+use crate::limits::{MAX_SEASON_TEAMS, MAX_SIMS};
+use crate::rng::{Rng, substream};
+use crate::{Context, Result};
+
+/// A task has about this much work, and so has a size that the thread count does not change.
+const NANOS_A_TASK: usize = 1_000_000;
+const MOST_BATCHES_A_TASK: usize = 32;
+
+/// How the fixtures of a [`League`] are played.
+#[derive(Debug, Clone, Copy)]
+pub struct Fixtures<'a> {
+    /// The first fixtures, whose probabilities are given.
+    pub fixed: &'a [Scoring],
+    /// What the others are played at.
+    pub ratings: Option<Ratings<'a>>,
+}
+
+/// How often each ending came about.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Endings {
+    /// A row a team, a column a place.
+    pub places: Vec<u64>,
+    /// A row a team, and a column for each number of points, from 0, won in the fixtures.
+    pub points_gained: Vec<u64>,
+}
+
+/// Plays the league's fixtures `n_sims` times. Teams that the rules cannot part draw lots.
+///
+/// # Errors
+/// If the arguments do not fit together or pass a limit, or the caller interrupts.
+pub fn simulate(
+    context: &Context,
+    league: &League,
+    fixtures: &Fixtures,
+    n_sims: u64,
+    seed: u64,
+) -> Result<Endings> {
+    let teams = league.deductions.len();
+    check_count("n_sims", n_sims, 1..=MAX_SIMS)?;
+    check_count("the number of teams", teams as u64, 2..=MAX_SEASON_TEAMS as u64)?;
+    let rated = fixtures.ratings.map_or(0, |ratings| ratings.neutral.len());
+    let sides = league.goals.len() + 2 * (fixtures.fixed.len() + rated);
+    check_length("the sides with a score or a forecast", sides, 2 * league.home.len())?;
+    fixtures.ratings.map_or(Ok(()), |ratings| ratings.check(teams))?;
+    let start = Start::new(league)?;
+
+    let steps: usize = fixtures.fixed.iter().map(Scoring::steps).sum();
+    let nanos_a_batch = steps + 100 * rated + 200 * teams;
+    let sims_a_task = (LANES * (NANOS_A_TASK / nanos_a_batch).clamp(1, MOST_BATCHES_A_TASK)) as u64;
+    let most_points =
+        start.sides.iter().map(Vec::len).max().unwrap_or(0) * POINTS_FOR_A_WIN as usize;
+    let none = || Endings {
+        places: vec![0; teams * teams],
+        points_gained: vec![0; teams * (most_points + 1)],
+    };
+    let nanos = n_sims as f64 / LANES as f64 * nanos_a_batch as f64;
+    let parts = context.run(nanos, 0..n_sims.div_ceil(sims_a_task), none, |endings, index| {
+        let sims = sims_a_task.min(n_sims - index * sims_a_task) as usize;
+        let task = Task { league, fixtures, start: &start, sims, key: substream(seed, index) };
+        dispatch!(context.level, simd => task.run(simd, endings));
+        Ok(())
+    })?;
+    Ok(parts.into_iter().fold(none(), |mut sum, part| {
+        let totals = sum.places.iter_mut().chain(&mut sum.points_gained);
+        for (total, count) in totals.zip(part.places.iter().chain(&part.points_gained)) {
+            *total += count;
+        }
+        sum
+    }))
+}
+
+struct Task<'a> {
+    league: &'a League<'a>,
+    fixtures: &'a Fixtures<'a>,
+    start: &'a Start<'a>,
+    sims: usize,
+    key: u64,
+}
+
+impl Task<'_> {
+    #[inline(always)]
+    fn run<S: Simd>(&self, simd: S, endings: &mut Endings) {
+        let Self { league, fixtures, .. } = self;
+        let [goal_key, step_key, lot_key] = [0, 1, 2].map(|part| substream(self.key, part));
+        let played = league.goals.len() / 2;
+        let first_rated = played + fixtures.fixed.len();
+        let rated_teams = (&league.home[first_rated..], &league.away[first_rated..]);
+
+        let mut rng = Rng::new(simd, goal_key);
+        let fixed = fixed::Sampler::new(fixtures.fixed, step_key);
+        let mut uncertain = fixtures.ratings.as_ref().map(|r| uncertain::Sampler::new(simd, r));
+        let mut scores = vec![[[i16x32::splat(simd, 0); 2]; 2]; league.home.len() - played];
+        let mut tables = Tables::new(self.start);
+        for done in (0..self.sims).step_by(LANES) {
+            let (fixed_scores, rated_scores) = scores.split_at_mut(fixtures.fixed.len());
+            fixed.play(simd, &mut rng, fixed_scores);
+            if let Some(uncertain) = &mut uncertain {
+                uncertain.play(simd, &mut rng, rated_teams, rated_scores);
+            }
+            tables.rank(simd, scores.as_flattened(), substream(lot_key, done as u64));
+            endings.count(&tables, league.deductions.len(), LANES.min(self.sims - done));
+        }
+    }
+}
+
+impl Endings {
+    #[inline(always)]
+    fn count(&mut self, tables: &Tables, teams: usize, lanes: usize) {
+        let width = self.points_gained.len() / teams;
+        let rows = self.places.chunks_mut(teams).zip(self.points_gained.chunks_mut(width));
+        for (team, (places, points)) in rows.enumerate() {
+            for lane in 0..lanes {
+                places[tables.place(team, lane)] += 1;
+                points[tables.points_gained(team, lane)] += 1;
+            }
+        }
+    }
+}
