@@ -31,6 +31,11 @@ if TYPE_CHECKING:
     from xgkit.rules import league_rules as league_rules
     from xgkit.scorelines import outcome_probabilities as outcome_probabilities
     from xgkit.scorelines import scoreline_grid as scoreline_grid
+    from xgkit.seasons.odds import SeasonOdds as SeasonOdds
+    from xgkit.seasons.odds import SeasonReplay as SeasonReplay
+    from xgkit.seasons.replay import replay_season as replay_season
+    from xgkit.seasons.simulate import simulate_season as simulate_season
+    from xgkit.seasons.simulate import title_odds_over_time as title_odds_over_time
     from xgkit.sources.demo.league import DemoData as DemoData
     from xgkit.sources.demo.league import demo_data as demo_data
     from xgkit.sources.joining import add_odds as add_odds
@@ -63,6 +68,9 @@ _EXPORTS = {
     "models.rolling": ["RollingPoisson", "rolling_models"],
     "rules": ["LeagueRules", "league_rules"],
     "scorelines": ["outcome_probabilities", "scoreline_grid"],
+    "seasons.odds": ["SeasonOdds", "SeasonReplay"],
+    "seasons.replay": ["replay_season"],
+    "seasons.simulate": ["simulate_season", "title_odds_over_time"],
     "sources.demo.league": ["DemoData", "demo_data"],
     "sources.joining": ["add_odds"],
     "sources.reading": ["read_matches", "read_shots"],

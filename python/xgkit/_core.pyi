@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any, TypeAlias, final
 
 import numpy as np
@@ -38,6 +39,7 @@ __all__ = [
     "simd_levels",
     "simulate_match",
     "simulate_outcomes",
+    "simulate_season",
     "standings",
     "table_criteria",
     "tally_bets",
@@ -136,6 +138,14 @@ _League: TypeAlias = tuple[_Integers, _Integers, _Integers, _Integers, object]
 
 def table_criteria() -> list[str]: ...
 def standings(league: _League, venue: str) -> _Integers: ...
+def simulate_season(
+    league: _League,
+    rates: tuple[_Floats, _Floats, _Floats],
+    shots: tuple[_Floats, _Integers],
+    ratings: tuple[_Floats, _Floats, float, Sequence[bool]] | None,
+    n_sims: int,
+    seed: int,
+) -> tuple[_Integers, _Integers]: ...
 
 XG_FEATURES: int
 XG_UNITS: int
