@@ -1,6 +1,6 @@
 //! Fixtures played at ratings that each season draws afresh.
 //!
-//! Only adds, multiplies and compares are used, unfused, so every SIMD level gives the same goals.
+//! Only correctly rounded operations are used, unfused, so every SIMD level gives the same goals.
 
 use std::f32::consts::LOG2_E;
 
@@ -26,7 +26,7 @@ type Numbers<S> = [f32x16<S>; LANES / 16];
 /// A normal distribution over `[attack.., defence.., level, home advantage]`.
 ///
 /// A side's log rate is the level plus its attack less the other's defence, plus the advantage
-/// if it is at home.
+/// if it is at home. At a neutral venue each side has half of the advantage.
 #[derive(Debug, Clone, Copy)]
 pub struct Ratings<'a> {
     /// The mean.
@@ -79,16 +79,21 @@ impl<'a, S: Simd> Sampler<'a, S> {
         let teams = self.multipliers.len() / 2 - 1;
         let (attack, rest) = self.multipliers.split_at(teams);
         let (leakiness, shared) = rest.split_at(teams);
-        let (level, home_level) = (&shared[0], &shared[1]);
+        let (away_level, mut neutral_level, mut home_level) = (shared[0], shared[0], shared[0]);
+        for (part, &advantage) in shared[1].iter().enumerate() {
+            neutral_level[part] *= advantage.sqrt();
+            home_level[part] *= advantage;
+        }
         let rho = self.ratings.rho as f32;
         let fixtures = home.iter().zip(away).zip(self.ratings.neutral);
         for (((&home, &away), &neutral), score) in fixtures.zip(scores) {
             let (home, away) = (home as usize, away as usize);
-            let home_level = if neutral { level } else { home_level };
+            let (home_level, away_level) =
+                if neutral { (&neutral_level, &neutral_level) } else { (&home_level, &away_level) };
             let mut goals = [[i32x16::splat(simd, 0); LANES / 16]; 2];
             for part in 0..LANES / 16 {
                 let home_rate = home_level[part] * attack[home][part] * leakiness[away][part];
-                let away_rate = level[part] * attack[away][part] * leakiness[home][part];
+                let away_rate = away_level[part] * attack[away][part] * leakiness[home][part];
                 let one = f32x16::splat(simd, 1.0);
                 let home_goals = poisson(simd, rng, home_rate, one);
                 let shift = away_rate * rho;
@@ -121,10 +126,6 @@ impl<'a, S: Simd> Sampler<'a, S> {
             for (multiplier, rating) in self.multipliers[row].iter_mut().zip(rating) {
                 *multiplier = exp(simd, (rating * sign).max(-MAX_LOG).min(MAX_LOG));
             }
-        }
-        let level = self.multipliers[size - 2];
-        for (advantage, level) in self.multipliers[size - 1].iter_mut().zip(level) {
-            *advantage *= level;
         }
     }
 }

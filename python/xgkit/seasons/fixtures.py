@@ -11,7 +11,10 @@ from xgkit.xpts.campaigns import Campaign, Mask, calendar_days
 
 # The days that fixtures without dates are spread over, if they make up a whole season.
 _SEASON_DAYS = 280
-_KNOWN_AHEAD = {*MATCH_KEYS, "neutral", "home_rate", "away_rate", "rho"} - {"home_goals", "away_goals"}
+_KNOWN_AHEAD = {*MATCH_KEYS, "neutral", "home_rate", "away_rate", "rho"} - {
+    "home_goals",
+    "away_goals",
+}
 
 
 def unlisted(campaign: Campaign) -> tuple[Integers, Integers] | None:
@@ -50,7 +53,9 @@ def with_unlisted(matches: pd.DataFrame, campaign: Campaign) -> pd.DataFrame:
     return table
 
 
-def fixture_days(campaign: Campaign, to_play: Mask, earliest: np.datetime64) -> NDArray[np.datetime64]:
+def fixture_days(
+    campaign: Campaign, to_play: Mask, earliest: np.datetime64
+) -> NDArray[np.datetime64]:
     """Return a day, from `earliest` on, for each match to play.
 
     Those without a date, or whose date has passed, are spread over the rest of the season.

@@ -15,6 +15,7 @@ from xgkit.rules import LeagueRules
 from xgkit.seasons.odds import SeasonOdds, SeasonReplay
 from xgkit.seasons.zones import Zones, as_zones
 from xgkit.xpts.campaigns import Campaign, known, select
+from xgkit.xpts.flags import match_note
 from xgkit.xpts.table import standings
 
 _Result = TypeVar("_Result", bound=SeasonOdds)
@@ -62,7 +63,9 @@ class AtRatings:
         return np.ascontiguousarray(self.mean), factor.ravel(), self.rho, self.neutral
 
 
-def one_league(campaigns: list[Campaign], league: str | None, season: int | str | None) -> list[Campaign]:
+def one_league(
+    campaigns: list[Campaign], league: str | None, season: int | str | None
+) -> list[Campaign]:
     """Return the chosen seasons, oldest first, which must be of one league."""
     chosen = select(campaigns, league, season)
     leagues = sorted({campaign.league for campaign in chosen})
@@ -100,8 +103,10 @@ class Playout:
     from_shots: FromShots = field(default_factory=FromShots)
     at_ratings: AtRatings | None = None
 
-    def run(self, kind: type[_Result], zones: Zones, n_sims: int, seed: int, method: str) -> _Result:
-        """Simulate, and tabulate the endings."""
+    def run(
+        self, kind: type[_Result], zones: Zones, n_sims: int, seed: int, method: dict[str, int]
+    ) -> _Result:
+        """Simulate, and tabulate the endings. `method` counts the matches by how they are played."""
         campaign = self.campaign
         spans = as_zones(zones, len(campaign.teams), _COLUMNS)
         places, totals, counts = self._simulate(n_sims, seed)
@@ -120,16 +125,19 @@ class Playout:
 
         order = np.argsort(columns["position_mean"], kind="stable")
         teams = pd.Index([campaign.teams[team] for team in order], name="team")
+        ways = ", ".join(match_note(count, how) for how, count in method.items() if count)
         return kind(
             summary=pd.DataFrame({"team": teams} | {k: v[order] for k, v in columns.items()}),
-            positions=pd.DataFrame(places[order] / n_sims, teams, pd.Index(numbers, name="position")),
+            positions=pd.DataFrame(
+                places[order] / n_sims, teams, pd.Index(numbers, name="position")
+            ),
             points=pd.DataFrame(counts[order] / n_sims, teams, pd.Index(totals, name="points")),
             zones=spans,
             league=campaign.league,
             season=campaign.season,
             n_sims=n_sims,
             seed=seed,
-            method=f"{campaign.label}, {n_sims:,} times: {method}",
+            method=f"{campaign.label}, {n_sims:,} times: {ways}",
         )
 
     def _simulate(self, n_sims: int, seed: int) -> tuple[Integers, Integers, Integers]:
@@ -162,8 +170,3 @@ def _luck(points: Integers, totals: Integers, counts: Integers, n_sims: int) -> 
     once_in = n_sims / np.minimum(at_least, at_most).clip(1)
     figures = (points - counts @ totals / n_sims, at_least / n_sims, at_most / n_sims, once_in)
     return dict(zip(_LUCK, figures, strict=True))
-
-
-def matches_text(count: int, how: str) -> list[str]:
-    """Return a phrase such as ``"3 matches played"``, or none for no matches."""
-    return [f"{count:,} match{'es' * (count > 1)} {how}"] if count else []

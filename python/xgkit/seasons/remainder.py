@@ -12,7 +12,7 @@ from xgkit.models.base import Model
 from xgkit.rules import LeagueRules, Rules, as_rules, choose_rules
 from xgkit.seasons import fixtures, strengths
 from xgkit.seasons.odds import SeasonOdds
-from xgkit.seasons.playout import AtRates, AtRatings, Playout, check_size, matches_text, one_league
+from xgkit.seasons.playout import AtRates, AtRatings, Playout, check_size, one_league
 from xgkit.seasons.zones import Zones
 from xgkit.sources.frames import as_matches
 from xgkit.xpts.campaigns import Campaign, Mask, before, calendar_days, known, pair, require_dates
@@ -73,7 +73,9 @@ class Remainder:
             zones=zones,
         )
 
-    def play(self, model: Model | None, day: np.datetime64 | None, n_sims: int, seed: int) -> SeasonOdds:
+    def play(
+        self, model: Model | None, day: np.datetime64 | None, n_sims: int, seed: int
+    ) -> SeasonOdds:
         """Keep the results from before `day`, or all of them, and play the rest."""
         campaign = self.campaign
         if day is not None:
@@ -81,22 +83,29 @@ class Remainder:
         real = np.where(before(campaign, day)[:, None], self.official, np.nan)
         settled = np.where(np.isnan(self.supposed), real, self.supposed)
         to_play = np.flatnonzero(~known(settled))
-        method = matches_text(known(real).sum(), "played" if day is None else f"played before {day}")
-        method += matches_text(known(self.supposed).sum(), "supposed")
+        method = {
+            "played" if day is None else f"played before {day}": known(settled).sum()
+            - known(self.supposed).sum(),
+            "supposed": known(self.supposed).sum(),
+        }
 
         rates = strengths.rates_in(self.matches, campaign.rows[to_play], "the matches")
-        method += matches_text(known(rates).sum(), "at the given rates")
+        method["at the given rates"] = known(rates).sum()
         at_ratings: AtRatings | None = None
         if not known(rates).all():
             table, days = self._seen_by_models(day, ~known(real))
             if model is not None and not hasattr(model, "outlook"):
                 open_ = ~known(rates)
-                rates[open_] = strengths.predicted_rates(model, table, campaign.rows[to_play[open_]])
-                method += matches_text(known(rates[open_]).sum(), f"at {model.name}'s rates")
+                rates[open_] = strengths.predicted_rates(
+                    model, table, campaign.rows[to_play[open_]]
+                )
+                method[f"at {model.name}'s rates"] = known(rates[open_]).sum()
                 model = None
             if len(rated := to_play[~known(rates)]):
-                name, at_ratings = strengths.drawn_ratings(model, table, campaign, rated, days[rated])
-                method += matches_text(len(rated), f"at ratings drawn from {name}")
+                name, at_ratings = strengths.drawn_ratings(
+                    model, table, campaign, rated, days[rated]
+                )
+                method[f"at ratings drawn from {name}"] = len(rated)
         return Playout(
             campaign,
             choose_rules(self.rules, campaign.league, campaign.season, final=not len(to_play)),
@@ -105,7 +114,7 @@ class Remainder:
             settled,
             AtRates(to_play[known(rates)], rates[known(rates)]),
             at_ratings=at_ratings,
-        ).run(SeasonOdds, self.zones, n_sims, seed, ", ".join(method))
+        ).run(SeasonOdds, self.zones, n_sims, seed, method)
 
     def _seen_by_models(self, day: np.datetime64 | None, to_come: Mask) -> tuple[pd.DataFrame, Any]:
         """Return the table with nothing that is not yet known, and the day of each of its matches.

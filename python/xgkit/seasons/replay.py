@@ -9,7 +9,7 @@ from xgkit.errors import InputError, warn
 from xgkit.limits import MAX_SIMS
 from xgkit.rules import Rules, as_rules, choose_rules
 from xgkit.seasons.odds import SeasonReplay
-from xgkit.seasons.playout import AtRates, FromShots, Playout, check_size, matches_text, one_league
+from xgkit.seasons.playout import AtRates, FromShots, Playout, check_size, one_league
 from xgkit.seasons.zones import Zones
 from xgkit.sources.chances import Chances, Rebounds
 from xgkit.sources.frames import as_table, is_shots
@@ -89,7 +89,7 @@ def replay_season(
 
     again = np.flatnonzero(replayed)
     how = "replayed from shots" if chances else "replayed as Poisson from total xG"
-    method = matches_text(len(again), how) + matches_text(known(settled).sum(), "kept as scored")
+    method = {how: len(again), "kept as scored": known(settled).sum()}
     return Playout(
         campaign,
         choose_rules(given, campaign.league, campaign.season, final=True),
@@ -98,7 +98,7 @@ def replay_season(
         settled,
         AtRates() if chances else AtRates(again, np.c_[xg[again], np.zeros(len(again))]),
         _chances_of(chances, again, campaign.rows[again]) if chances else FromShots(),
-    ).run(SeasonReplay, zones, n_sims, seed, ", ".join(method))
+    ).run(SeasonReplay, zones, n_sims, seed, method)
 
 
 def _warn_of_holes(campaign: Campaign, notes: list[str]) -> None:

@@ -134,7 +134,9 @@ def title_odds_over_time(
     remainder = Remainder.of(matches, chosen[0] if chosen else None, **options)
     chosen = _weekly(remainder) if days is None else chosen
     if not chosen:
-        raise InputError(f"there are no days to run {remainder.campaign.label} from; it needs dates")
+        raise InputError(
+            f"there are no days to run {remainder.campaign.label} from; it needs dates"
+        )
     summaries = [remainder.play(model, day, n_sims, seed).summary for day in chosen]
     table = pd.concat(summaries, ignore_index=True)
     table.insert(0, "date", np.repeat(np.array(chosen, "datetime64[s]"), len(summaries[0])))

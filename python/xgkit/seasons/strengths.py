@@ -11,6 +11,7 @@ from xgkit._arguments import Floats, Integers, as_floats
 from xgkit.errors import InputError, warn
 from xgkit.limits import MAX_RATE
 from xgkit.models.base import Model
+from xgkit.models.choose import best_model
 from xgkit.models.history import History
 from xgkit.seasons.playout import AtRatings
 from xgkit.xpts.campaigns import Campaign, known
@@ -73,15 +74,15 @@ def drawn_ratings(
     days: NDArray[np.datetime64],
 ) -> tuple[str, AtRatings]:
     """Return the model's name and its ratings over the days of some of a campaign's fixtures."""
-    from xgkit.models.choose import best_model
-
     history = History.of(matches[matches["league"] == campaign.league])
     model = best_model(history) if model is None else model
     first = int(days.min().astype(np.int64))
     season = -1 if campaign.season is None else campaign.season
     outlook = model.outlook(history, campaign.league, season, campaign.teams, first)
     covariance = outlook.covariance + _days_of_drift(days) * outlook.daily_drift
-    neutral = matches["neutral"].to_numpy(bool) if "neutral" in matches else np.zeros(len(matches), bool)
+    neutral = (
+        matches["neutral"].to_numpy(bool) if "neutral" in matches else np.zeros(len(matches), bool)
+    )
     venues = neutral[campaign.rows[fixtures]].tolist()
     return model.name, AtRatings(fixtures, venues, outlook.mean, covariance, float(outlook.rho))
 

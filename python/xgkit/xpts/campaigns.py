@@ -84,7 +84,9 @@ class Campaign:
         return np.add(home_part, np.bincount(self.away, away, size), dtype=np.float64)
 
 
-def select(campaigns: list[Campaign], league: str | None, season: int | str | None) -> list[Campaign]:
+def select(
+    campaigns: list[Campaign], league: str | None, season: int | str | None
+) -> list[Campaign]:
     """Return the campaigns of one league or season, or say what there is instead."""
     name = None if league is None else league_name(league)
     year = None if season is None else season_year(season)

@@ -34,8 +34,13 @@ def missing_matches(campaign: Campaign, played: Mask, *, over: bool) -> list[str
 
 
 def match_notes(counts: Floats, what: str) -> list[str]:
-    """Return a note such as ``"2 matches missing"`` for each count above zero."""
-    return [f"{n:.0f} match{'es' * (n > 1)} {what}" if n > 0 else "" for n in counts.tolist()]
+    """Return the `match_note` of each count."""
+    return [match_note(count, what) for count in counts.tolist()]
+
+
+def match_note(count: float, what: str) -> str:
+    """Return a note such as ``"2 matches missing"``, which is empty for none."""
+    return f"{count:,.0f} {'matches' if count > 1 else 'match'} {what}" if count > 0 else ""
 
 
 def _usual(counts: Floats) -> float:

@@ -79,7 +79,9 @@ def _find_match(name: str, key: Hashable, campaigns: list[Campaign], matches: pd
         )
     if len(rows) > 1:
         ids = ", ".join(map(repr, matches["match_id"].iloc[rows[:5]].tolist()))
-        raise InputError(f"{name} names {key!r}, which fits {len(rows)} matches; give a match_id: {ids}")
+        raise InputError(
+            f"{name} names {key!r}, which fits {len(rows)} matches; give a match_id: {ids}"
+        )
     return int(rows[0])
 
 

@@ -113,7 +113,9 @@ def league_table(
             match_notes(table.pop("without_xg", np.zeros(len(campaign.teams))), "without xG"),
             _play_offs(table, order),
         ]
-        table["flag"] = np.array(["; ".join(filter(None, n)) for n in zip(*notes, strict=True)], "O")
+        table["flag"] = np.array(
+            ["; ".join(filter(None, n)) for n in zip(*notes, strict=True)], "O"
+        )
         places = np.argsort(table["position" if "position" in table else "xposition"])
         tables.append({name: values[places] for name, values in table.items()})
     return _joined(tables)
@@ -195,7 +197,9 @@ def standings(
     """Return the columns of a plain league table, with teams in the campaign's order."""
     scored = known(goals)
     scores = goals[scored].astype(np.int64).ravel()
-    rows = _core.standings((campaign.home[scored], campaign.away[scored], scores, deducted, rules), venue)
+    rows = _core.standings(
+        (campaign.home[scored], campaign.away[scored], scores, deducted, rules), venue
+    )
     position, played, won, drawn, goals_for, goals_against, points = rows.T
     return {
         "position": position,
