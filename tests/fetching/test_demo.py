@@ -21,6 +21,11 @@ def test_a_seed_fixes_the_league(demo):
         xk.demo_data(seed=-1)
 
 
+def test_the_default_league_is_the_same_on_every_numpy(demo):
+    assert (len(demo.shots), demo.matches.home_goals.sum()) == (43474, 2773)
+    assert demo.matches.b365_home.sum() == pytest.approx(5307.17, abs=0.05)
+
+
 def test_the_tables_have_the_usual_columns_and_say_that_they_are_synthetic(demo):
     assert tuple(demo.shots)[: len(SHOT_COLUMNS)] == SHOT_COLUMNS
     assert tuple(demo.matches)[: len(MATCH_COLUMNS)] == MATCH_COLUMNS

@@ -155,7 +155,7 @@ class _Search:
         shared, listed = results.overlap(self.ours, self.theirs)
         if shared >= _CONVINCING_RESULTS and shared >= 0.8 * listed:
             self.accept(self.record, least=3 if shared < listed else 2)
-        if not shared == listed >= _CONVINCING_RESULTS:
+        if not shared == listed >= _MATCHES_OF_ONE_LEAGUE:
             return []
         same_day = results.by_day(self.ours, self.theirs, days_apart=0)
         return [team for team in self.accept(same_day, least=1) if same_day[:, team].max() == 1]
