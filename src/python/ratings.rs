@@ -74,6 +74,7 @@ impl Columns<'_> {
                 odds_noise,
                 odds_noise_growth,
                 odds_tempo_noise,
+                odds_stakes,
                 class_reaction,
                 form_reaction,
                 tempo_reaction
@@ -157,28 +158,44 @@ fn dixon_coles_rates<'py>(columns: Columns, settings: &Bound<'py, PyAny>) -> PyR
     })
 }
 
-/// The parameters, their information, the log-likelihood, and then whether the search converged,
-/// its steps and its last slope.
+#[derive(IntoPyObject)]
+struct Fitted<'py> {
+    teams: Vec<i64>,
+    parameters: Vector<'py>,
+    information: Vector<'py>,
+    log_likelihood: f64,
+    converged: bool,
+    iterations: usize,
+    gradient: f64,
+}
+
 #[pyfunction]
 fn dixon_coles_fit<'py>(
     columns: Columns,
     settings: &Bound<'py, PyAny>,
     when: When,
-) -> PyResult<(Vector<'py>, Vector<'py>, f64, bool, usize, f64)> {
+) -> PyResult<Fitted<'py>> {
     let (py, matches) = (settings.py(), columns.matches()?);
     let settings = dixon_coles_settings(settings)?;
     let fit = call(py, |context| dixon_coles::fit(context, &matches, &settings, &when.moment()))?;
-    Ok((
-        PyArray1::from_vec(py, fit.parameters),
-        PyArray1::from_vec(py, fit.information),
-        fit.log_likelihood,
-        fit.convergence.converged,
-        fit.convergence.iterations,
-        fit.gradient,
-    ))
+    Ok(Fitted {
+        teams: fit.teams,
+        parameters: PyArray1::from_vec(py, fit.parameters),
+        information: PyArray1::from_vec(py, fit.information),
+        log_likelihood: fit.log_likelihood,
+        converged: fit.convergence.converged,
+        iterations: fit.convergence.iterations,
+        gradient: fit.gradient,
+    })
+}
+
+#[pyfunction]
+fn log_rate_range() -> (f64, f64) {
+    crate::ratings::LOG_RATES
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(log_rate_range, module)?)?;
     module.add_function(wrap_pyfunction!(dynamic_rates, module)?)?;
     module.add_function(wrap_pyfunction!(dynamic_trace, module)?)?;
     module.add_function(wrap_pyfunction!(dynamic_estimate, module)?)?;

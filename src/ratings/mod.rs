@@ -22,7 +22,7 @@ pub use matches::Matches;
 pub use stakes::Stakes;
 
 /// The lowest and highest log rate of a forecast: about 0.001 and 100 goals.
-const LOG_RATES: (f64, f64) = (-7.0, 4.6);
+pub const LOG_RATES: (f64, f64) = (-7.0, 4.6);
 
 /// The home and away goal rates of a match.
 #[inline(always)]

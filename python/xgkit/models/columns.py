@@ -87,7 +87,9 @@ def before(
 ) -> tuple[Columns, Moment]:
     """Return a league's matches before `day`, and that moment. Unknown teams get new codes."""
     code = history.league_names.index(league) if league in history.league_names else -1
-    codes = {history.team_names[team]: team for team in _teams_of(history, code)}
+    codes = {
+        history.team_names[team]: int(team) for team in np.flatnonzero(history.team_league == code)
+    }
     unseen = len(history.team_names)
     asked = [codes.get(team, unseen + place) for place, team in enumerate(teams)]
     ours = columns.league == code
@@ -97,34 +99,23 @@ def before(
     return columns.where(ours & (columns.day < day)), moment
 
 
-def after_results(
-    history: History, columns: Columns, league: int, *, every_team: bool
-) -> tuple[Columns, Moment]:
-    """Return a league's matches up to its last result, and the moment after it.
-
-    The teams are those of that result's season, or else `every_team` that the league has had.
-    """
+def after_results(columns: Columns, league: int) -> tuple[Columns, Moment]:
+    """Return a league's matches to its last result, and the next day with that season's teams."""
     ours = columns.league == league
-    results = np.flatnonzero(ours & columns.played)
-    last = results[-1] if len(results) else ours.argmax()
+    last = np.flatnonzero(ours & columns.played)[-1]
     day, season = int(columns.day[last]) + 1, int(columns.season[last])
-    if every_team:
-        teams = _teams_of(history, league)
-    else:
-        current = ours & (columns.season == season)
-        teams = np.union1d(columns.home[current], columns.away[current]).tolist()
-    moment = Moment(day, season, teams, bool(columns.lower_division[last]))
+    current = ours & (columns.season == season)
+    teams = np.flatnonzero(np.bincount(np.append(columns.home[current], columns.away[current])))
+    moment = Moment(day, season, teams.tolist(), bool(columns.lower_division[last]))
     return columns.where(ours & (columns.day < day)), moment
 
 
-def require_results(columns: Columns, purpose: str) -> None:
-    """Refuse a table in which nothing has been played."""
-    if not columns.played.any():
-        raise InputError(f"no match has a score, so there is nothing to {purpose}; add results")
-
-
-def _teams_of(history: History, league: int) -> list[int]:
-    return [int(team) for team in np.flatnonzero(history.team_league == league)]
+def leagues_with_results(columns: Columns) -> list[int]:
+    """Return the leagues in which something has been played, and refuse a table with none."""
+    leagues: list[int] = np.flatnonzero(np.bincount(columns.league[columns.played])).tolist()
+    if not leagues:
+        raise InputError("no match has a score, so there is nothing to learn from; add results")
+    return leagues
 
 
 def _seasons(history: History) -> Integers:

@@ -11,7 +11,7 @@ import pandas as pd
 from xgkit import _core
 from xgkit.errors import InputError, warn
 from xgkit.models.base import RateModel, Rates
-from xgkit.models.columns import Columns, after_results, before, require_results
+from xgkit.models.columns import Columns, after_results, before, leagues_with_results
 from xgkit.models.history import History
 from xgkit.models.market import market_rates
 from xgkit.models.outlook import Outlook, per_parameter
@@ -80,14 +80,13 @@ class DynamicRatings(RateModel):
         """
         history = History.of(matches)
         columns = self._columns(history)
-        require_results(columns, "rate")
         tables = []
-        for league in np.unique(columns.league[columns.played]):
-            past, moment = after_results(history, columns, league, every_team=False)
+        for league in leagues_with_results(columns):
+            past, moment = after_results(columns, league)
             mean, covariance = _core.dynamic_estimate(past, self._settings, moment, 1.0)
             teams = [history.team_names[team] for team in moment.teams]
-            name = history.league_names[league]
-            tables.append(rating_table(name, teams, mean, covariance.reshape(len(mean), -1)))
+            name, covariance = history.league_names[league], covariance.reshape(len(mean), -1)
+            tables.append(rating_table(name, teams, mean, covariance, current=len(teams)))
         return pd.concat(tables, ignore_index=True)
 
     def history(self, matches: Any) -> pd.DataFrame:

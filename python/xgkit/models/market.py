@@ -1,6 +1,7 @@
 """Choose each match's odds from the bookmakers that a table has, one row at a time."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xgkit import _core
 from xgkit._arguments import Floats
@@ -50,7 +51,7 @@ def _sharpness(book: str) -> tuple[bool, int, str]:
     return name == book, _SHARPEST.index(name) if name in _SHARPEST else len(_SHARPEST), name
 
 
-def _is_a_book(odds: Floats) -> "np.typing.NDArray[np.bool_]":
+def _is_a_book(odds: Floats) -> NDArray[np.bool_]:
     """Return whether each row is whole, with a margin that no mistyped price would leave."""
     total = (1 / np.where(odds > 1, odds, np.nan)) @ np.ones(odds.shape[1])
     return (total > 0.9) & (total < 1.3) & np.isfinite(odds.sum(axis=1))

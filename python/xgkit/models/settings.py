@@ -11,10 +11,10 @@ class Stakes:
     """The effect of having something to play for late in a season."""
 
     effect: float = 0.85
-    title: float = 1.45
-    place: float = 0.25
+    title: float = 1.8
+    place: float = 0.22
     reach: float = 2.2
-    fade: float = 7.0
+    fade: float = 6.5
 
 
 NO_STAKES = Stakes(effect=0.0)
@@ -24,59 +24,67 @@ NO_STAKES = Stakes(effect=0.0)
 class DixonColesSettings:
     """The fit's weights and priors."""
 
-    half_life: float = 200.0
-    xg_weight: float = 0.7
+    half_life: float = 210.0
+    xg_weight: float = 0.65
     shrinkage: float = 1.0
     fits_rho: bool = True
-    strength_precision: float = 4.0
-    tempo_precision: float = 30.0
-    newcomer_mean: float = -0.4
-    xg_stretch: float = 0.25
-    stakes: Stakes = NO_STAKES
+    strength_precision: float = 8.0
+    tempo_precision: float = 20.0
+    newcomer_mean: float = -0.3
+    xg_stretch: float = 0.45
+    stakes: Stakes = Stakes()
 
 
 @dataclass(frozen=True)
 class DynamicSettings:
     """How the filter's ratings start, move and learn."""
 
-    class_variance: float = 0.147
+    class_variance: float = 0.12
     class_daily: float = 7e-6
-    class_summer: float = 0.034
-    class_reversion: float = 0.23
-    form_variance: float = 0.029
-    form_days: float = 28.0
-    newcomer_mean: float = -0.33
-    newcomer_variance: float = 0.056
+    class_summer: float = 0.029
+    class_reversion: float = 0.26
+    form_variance: float = 0.025
+    form_days: float = 27.0
+    newcomer_mean: float = -0.29
+    newcomer_variance: float = 0.044
     tempo_variance: float = 0.02
-    tempo_daily: float = 2e-5
-    tempo_summer: float = 0.006
+    tempo_daily: float = 3.3e-05
+    tempo_summer: float = 0.011
     tempo_carry: float = 0.8
     home_daily: float = 1e-5
-    level_daily: float = 5e-6
-    xg_weight: float = 0.76
-    finishing: float = 0.16
+    level_daily: float = 9e-06
+    xg_weight: float = 0.71
+    finishing: float = 0.1
     stretch: float = 1.16
-    goals_stretch: float = 1.05
-    tempo_stretch: float = 0.9
-    rho: float = -0.075
-    odds_noise: float = 0.019
-    odds_noise_growth: float = 0.6
-    odds_tempo_noise: float = 0.004
-    class_reaction: float = 0.014
+    goals_stretch: float = 1.08
+    tempo_stretch: float = 0.95
+    rho: float = -0.082
+    odds_noise: float = 0.017
+    odds_noise_growth: float = 0.8
+    odds_tempo_noise: float = 0.0022
+    odds_stakes: float = 0.8
+    class_reaction: float = 0.013
     form_reaction: float = 0.014
-    tempo_reaction: float = 0.002
+    tempo_reaction: float = 0.013
     stakes: Stakes = Stakes()
 
 
+DIXON_COLES = DixonColesSettings()
 RESULTS = DynamicSettings()
 MARKET = DynamicSettings(
-    class_summer=0.06,
-    form_variance=0.038,
-    form_days=100.0,
-    newcomer_variance=0.1,
-    xg_weight=0.58,
+    class_variance=0.2,
+    class_summer=0.077,
+    class_reversion=0.3,
+    form_variance=0.03,
+    form_days=96.0,
+    newcomer_variance=0.17,
+    tempo_daily=1e-05,
+    tempo_summer=0.002,
+    level_daily=8e-05,
+    xg_weight=0.62,
     finishing=0.0,
-    stretch=1.04,
-    goals_stretch=1.04,
-    rho=-0.07,
+    stretch=1.03,
+    goals_stretch=1.01,
+    tempo_stretch=0.97,
+    rho=-0.085,
 )

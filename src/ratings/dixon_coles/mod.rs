@@ -41,9 +41,11 @@ pub struct Settings {
     pub stakes: Stakes,
 }
 
-/// A fit. Its parameters are the strength of each team asked for, their tempos, the level, home
-/// advantage and rho, in that order, followed by those of the league's other teams.
+/// A fit. Its parameters are each team's strength, each team's tempo, the level, home advantage and
+/// rho, in that order.
 pub struct Fit {
+    /// The codes of the teams: all that the table or the moment names.
+    pub teams: Vec<i64>,
     /// The parameters.
     pub parameters: Vec<f64>,
     /// The Hessian of the penalised negative log-likelihood, by rows.
@@ -124,22 +126,15 @@ pub fn fit(
         })
         .sum();
     let gradient = state.expansion.gradient.iter().fold(0.0, |most: f64, at| most.max(at.abs()));
-    let (parameters, information) = reported(&state, &teams, &mut checkpoint)?;
-    Ok(Fit { parameters, information, log_likelihood, gradient, convergence })
+    let (parameters, information) = reported(&state, league.codes.len(), &mut checkpoint)?;
+    Ok(Fit { teams: league.codes, parameters, information, log_likelihood, gradient, convergence })
 }
 
 /// The parameters and their information, stretched and in the order of [`Fit`].
-fn reported(
-    state: &State,
-    teams: &[usize],
-    checkpoint: Checkpoint,
-) -> Result<(Vec<f64>, Vec<f64>)> {
+fn reported(state: &State, teams: usize, checkpoint: Checkpoint) -> Result<(Vec<f64>, Vec<f64>)> {
     let size = state.point.len();
-    let asked =
-        teams.iter().map(|&team| strength(team)).chain(teams.iter().map(|&team| tempo(team)));
-    let mut order: Vec<usize> = asked.chain([LEVEL, HOME, RHO]).collect();
-    let others: Vec<usize> = (0..size).filter(|at| !order.contains(at)).collect();
-    order.extend(others);
+    let of_teams = (0..teams).map(strength).chain((0..teams).map(tempo));
+    let order: Vec<usize> = of_teams.chain([LEVEL, HOME, RHO]).collect();
     let stretch = state.stretch();
     let scale = |at: usize| if at >= strength(0) && at % 2 == 1 { stretch } else { 1.0 };
 

@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 use super::Settings;
 use super::evidence::Evidence;
 use super::newton::{Convergence, minimise};
-use super::objective::{Expansion, Objective, Prior, predictors, strength};
+use super::objective::{Expansion, Objective, Prior, RHO, predictors, strength};
 use crate::Result;
 use crate::ratings::league::{Checkpoint, League};
 use crate::ratings::matches::Match;
@@ -32,7 +32,7 @@ impl<'a> State<'a> {
     pub fn new(settings: &'a Settings, league: &League) -> Self {
         let mut priors = SHARED_PRIORS.map(|(mean, precision)| settings.prior(mean, precision));
         if !settings.fits_rho {
-            priors[super::objective::RHO].mean = 0.0;
+            priors[RHO].mean = 0.0;
         }
         Self {
             settings,
@@ -52,11 +52,13 @@ impl<'a> State<'a> {
         let settings = self.settings;
         let days = day - self.day.replace(day).unwrap_or(day);
         let kept = (-(days as f64) / settings.half_life).exp2();
-        // Having been promoted is old news at the same pace as a result.
-        for prior in self.priors[strength(0)..].iter_mut().step_by(2) {
-            prior.mean *= kept;
-        }
         self.roster.enter(season);
+        // Having been promoted becomes old news at the pace of a result. A team that has left is
+        // like one yet to come.
+        for (team, prior) in self.priors[strength(0)..].iter_mut().step_by(2).enumerate() {
+            prior.mean =
+                if self.roster.belongs(team) { prior.mean * kept } else { self.newcomer_mean };
+        }
         for team in teams {
             while self.priors.len() <= strength(team) {
                 self.priors.push(settings.prior(0.0, settings.strength_precision));

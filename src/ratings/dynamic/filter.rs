@@ -223,7 +223,7 @@ impl<'a> Filter<'a> {
         };
 
         let [log_home, log_away] = odds.map(f64::ln);
-        let gap = log_home - log_away - shift - expected.0;
+        let gap = log_home - log_away - settings.odds_stakes * shift - expected.0;
         let noise = settings.odds_noise * (1.0 + settings.odds_noise_growth * expected.0.powi(2));
         // The bounds only hold back a mistyped price.
         self.strength.observe(&supremacy, gap.clamp(-1.5, 1.5), noise);

@@ -49,6 +49,8 @@ pub struct Settings {
     pub odds_noise_growth: f64,
     /// The variance of the openness in a match's odds.
     pub odds_tempo_noise: f64,
+    /// The share of the effect of the stakes that is taken out of a match's odds.
+    pub odds_stakes: f64,
     /// How far class moves with a result that the odds did not expect.
     pub class_reaction: f64,
     /// The same for form.
