@@ -24,7 +24,10 @@ if TYPE_CHECKING:
     from xgkit.evaluation.outside import ForecastTable as ForecastTable
     from xgkit.evaluation.result import Backtest as Backtest
     from xgkit.models.base import Model as Model
+    from xgkit.models.dixon_coles import DixonColes as DixonColes
+    from xgkit.models.dixon_coles_fit import DixonColesFit as DixonColesFit
     from xgkit.models.dynamic import DynamicRatings as DynamicRatings
+    from xgkit.models.fixtures import forecast as forecast
     from xgkit.models.rolling import RollingPoisson as RollingPoisson
     from xgkit.models.rolling import rolling_models as rolling_models
     from xgkit.rules import LeagueRules as LeagueRules
@@ -64,7 +67,10 @@ _EXPORTS = {
     "evaluation.outside": ["ForecastTable"],
     "evaluation.result": ["Backtest"],
     "models.base": ["Model"],
+    "models.dixon_coles": ["DixonColes"],
+    "models.dixon_coles_fit": ["DixonColesFit"],
     "models.dynamic": ["DynamicRatings"],
+    "models.fixtures": ["forecast"],
     "models.rolling": ["RollingPoisson", "rolling_models"],
     "rules": ["LeagueRules", "league_rules"],
     "scorelines": ["outcome_probabilities", "scoreline_grid"],

@@ -27,6 +27,7 @@ __all__ = [
     "exact_outcomes",
     "goal_spreads",
     "implied_probabilities",
+    "log_rate_range",
     "merge_chains",
     "outcome_probabilities",
     "pair_probabilities",
@@ -117,6 +118,7 @@ def dynamic_estimate(
 ) -> tuple[_Floats, _Floats]: ...
 def dixon_coles_rates(columns: object, settings: object) -> _Floats: ...
 def dixon_coles_fit(columns: object, settings: object, when: object) -> Any: ...
+def log_rate_range() -> tuple[float, float]: ...
 
 @final
 class TextTable:
