@@ -1,7 +1,87 @@
 //! Bindings of [`crate::xg`].
 
+use numpy::{Element, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 
-pub fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
-    Ok(())
+use super::arrays::{Floats, Output, filled};
+use crate::error::check_length;
+use crate::xg::{self, DETAILS, FEATURES, Markings, Network, Shots, UNITS};
+
+type Singles<'py> = PyReadonlyArrayDyn<'py, f32>;
+
+fn slices<'a, T: Element>(arrays: &'a [PyReadonlyArrayDyn<T>]) -> PyResult<Vec<&'a [T]>> {
+    arrays.iter().map(|array| Ok(array.as_slice()?)).collect()
+}
+
+#[pyfunction]
+fn pitch_positions<'py>(
+    py: Python<'py>,
+    coordinates: Floats,
+    origin: f64,
+    units: [f64; 4],
+    metres: [f64; 4],
+) -> PyResult<Output<'py>> {
+    let (coordinates, markings) = (coordinates.as_slice()?, Markings { origin, units, metres });
+    filled(py, &[coordinates.len()], |context, out| {
+        xg::positions(context, &markings, coordinates, out)
+    })
+}
+
+#[pyfunction]
+fn location_features<'py>(py: Python<'py>, depth: Floats, offset: Floats) -> PyResult<Output<'py>> {
+    let (depth, offset) = (depth.as_slice()?, offset.as_slice()?);
+    check_length("offset", offset.len(), depth.len())?;
+    filled(py, &[depth.len(), FEATURES], |_, out| {
+        for ((row, &depth), &offset) in out.as_chunks_mut().0.iter_mut().zip(depth).zip(offset) {
+            *row = xg::features(depth, offset).0.map(f64::from);
+        }
+        Ok(())
+    })
+}
+
+/// `weights` has the rows bias, output, one for each feature, then one for each of `numbers`.
+#[pyfunction]
+#[allow(clippy::too_many_arguments)]
+fn shot_xg<'py>(
+    py: Python<'py>,
+    weights: Singles,
+    levels: Vec<Singles>,
+    intercepts: [f64; 1 << DETAILS],
+    depth: Floats,
+    offset: Floats,
+    codes: Vec<PyReadonlyArrayDyn<u16>>,
+    numbers: Vec<Singles>,
+) -> PyResult<Output<'py>> {
+    let weights = weights.as_slice()?;
+    check_length("weights", weights.len(), (2 + FEATURES + numbers.len()) * UNITS)?;
+    let rows = weights.as_chunks().0;
+    let (location, slopes) = rows[2..].split_first_chunk().expect("the length was checked");
+    let levels: Vec<_> = slices(&levels)?.into_iter().map(|rows| rows.as_chunks().0).collect();
+    let network =
+        Network { bias: &rows[0], output: &rows[1], location, slopes, levels: &levels, intercepts };
+    let (codes, numbers) = (&slices(&codes)?, &slices(&numbers)?);
+    let shots = Shots { depth: depth.as_slice()?, offset: offset.as_slice()?, codes, numbers };
+    filled(py, &[shots.depth.len()], |context, out| xg::shot_xg(context, &network, &shots, out))
+}
+
+#[pyfunction]
+fn goal_tails<'py>(
+    py: Python<'py>,
+    xg: Floats,
+    offsets: Vec<usize>,
+    goals: Vec<usize>,
+) -> PyResult<Output<'py>> {
+    let xg = xg.as_slice()?;
+    filled(py, &[goals.len(), 2], |context, out| {
+        xg::goal_tails(context, xg, &offsets, &goals, out.as_chunks_mut().0)
+    })
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("XG_FEATURES", FEATURES)?;
+    module.add("XG_UNITS", UNITS)?;
+    module.add_function(wrap_pyfunction!(pitch_positions, module)?)?;
+    module.add_function(wrap_pyfunction!(location_features, module)?)?;
+    module.add_function(wrap_pyfunction!(shot_xg, module)?)?;
+    module.add_function(wrap_pyfunction!(goal_tails, module)?)
 }

@@ -1,1 +1,9 @@
-//! The xG of a shot from what was known as it was struck.
+//! The xG of a shot from what was known as it was struck, and goals set against it.
+
+mod geometry;
+mod network;
+mod tails;
+
+pub use geometry::{FEATURES, Markings, features, positions};
+pub use network::{DETAILS, Network, Shots, UNITS, shot_xg};
+pub use tails::goal_tails;

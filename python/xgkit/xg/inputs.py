@@ -1,0 +1,127 @@
+"""What the network is told about a shot besides its location, and how each column is encoded."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xgkit._arguments import Floats
+from xgkit.errors import InputError, warn
+from xgkit.xg.columns import Labels
+from xgkit.xg.vocabulary import DETAILS, is_standard
+
+Codes: TypeAlias = NDArray[np.uint16]
+Singles: TypeAlias = NDArray[np.float32]
+Form: TypeAlias = Literal["category", "number", "position"]
+
+#: How many numbers each form of input gives.
+MEASURES: dict[Form, int] = {"category": 0, "number": 1, "position": 3}
+#: Distinct values of one column. More than this is a name or an id, and cannot be learned from.
+MAX_LEVELS = 200
+# Fewer blanks than this are taken for accidents, with no meaning of their own.
+_FEWEST_BLANKS = 20
+
+
+class Values(NamedTuple):
+    """A column as it was read. A number's label says only whether it is there."""
+
+    labels: Labels
+    measures: tuple[Floats, ...] = ()
+
+    @classmethod
+    def measured(cls, *measures: Floats) -> Self:
+        """Return measures that are missing together."""
+        return cls(Labels(np.isnan(measures[0]).view(np.uint8), ["known", None]), measures)
+
+    @classmethod
+    def blank(cls, count: int) -> Self:
+        """Return a column of blanks."""
+        return cls(Labels(np.zeros(count, np.uint8), [None]))
+
+    def rows(self, chosen: NDArray[np.bool_]) -> Self:
+        """Return the chosen rows."""
+        labels = self.labels._replace(codes=self.labels.codes[chosen])
+        return type(self)(labels, tuple(measure[chosen] for measure in self.measures))
+
+
+class Scale(NamedTuple):
+    """Holds a measure to the range that was seen in training, and standardises it."""
+
+    low: float
+    high: float
+    mean: float
+    spread: float
+
+    @classmethod
+    def learn(cls, values: Floats) -> Self:
+        """Return the scale of the values that are not missing."""
+        known = np.sort(values[~np.isnan(values)])
+        low, high = np.quantile(known, [0.001, 0.999]).tolist()
+        known = known.clip(low, high)
+        return cls(low, high, float(known.mean()), float(known.std()) or 1.0)
+
+    def apply(self, values: Floats) -> Singles:
+        """Return standard values, with 0 for a missing one."""
+        standard = (values.clip(self.low, self.high) - self.mean) / self.spread
+        return np.nan_to_num(standard.astype(np.float32), copy=False)
+
+
+@dataclass(frozen=True)
+class Input:
+    """One column as a model knows it. Code 0 is "not recorded"; level ``i`` has code ``i + 1``.
+
+    None is a level if blanks were common in training, where they may have meant something.
+    """
+
+    name: str
+    form: Form
+    levels: tuple[str | None, ...]
+    scales: tuple[Scale, ...] = ()
+
+    @classmethod
+    def learn(cls, name: str, form: Form, values: Values) -> Self:
+        """Return the levels and scales of a column of training shots."""
+        codes, kinds = values.labels
+        seen = {kinds[code] for code in np.unique(codes)}
+        levels: list[str | None] = [*sorted(kind for kind in seen if kind is not None)]
+        if len(levels) > MAX_LEVELS:
+            raise InputError(
+                f"{name} has {len(levels):,} different values, such as {levels[0]!r}, and the most "
+                f"is {MAX_LEVELS}; group them, or give numbers a numeric type"
+            )
+        if not levels and name not in DETAILS:
+            raise InputError(f"{name} is blank for every shot but penalties; leave it out of extra")
+        if levels and values.labels.among(None).sum() >= _FEWEST_BLANKS:
+            levels.append(None)
+        return cls(name, form, tuple(levels), tuple(map(Scale.learn, values.measures)))
+
+    def encode(self, values: Values) -> tuple[Codes, list[Singles]]:
+        """Return each row's code and standardised measures."""
+        known = {level: code for code, level in enumerate(self.levels, 1)}
+        codes, kinds = values.labels
+        strange = [
+            kind
+            for kind in kinds
+            if kind and kind not in known and not is_standard(self.name, kind)
+        ]
+        if strange and self.levels:
+            self._report(values.labels, strange)
+        table = np.array([known.get(kind, 0) for kind in kinds], np.uint16)
+        pairs = zip(self.scales, values.measures, strict=True)
+        return table.take(codes), [scale.apply(measure) for scale, measure in pairs]
+
+    def _report(self, labels: Labels, strange: list[str]) -> None:
+        rows = np.flatnonzero(labels.among(*set(strange)))
+        if not len(rows):
+            return
+        found = (
+            f"{self.name} is {labels.kinds[labels.codes[rows[0]]]!r} in row {rows[0]}, which the "
+            f"model does not know ({len(rows):,} such in all)"
+        )
+        known = ", ".join(level for level in self.levels[:20] if level)
+        # Mistaking a header or a penalty moves xG far; the other columns have long tails of rare
+        # values, and a shot is fairly valued without them.
+        if self.name in ("body_part", "situation"):
+            raise InputError(f"{found}; use one of {known}, or leave it blank")
+        warn(f"{found}; those shots are valued without it. It knows {known}")

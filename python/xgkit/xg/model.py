@@ -1,0 +1,250 @@
+"""Give xG to shots that have none."""
+
+import os
+import reprlib
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import resources
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from xgkit._arguments import Floats
+from xgkit._display import Displayed
+from xgkit._files import write_atomically
+from xgkit.errors import InputError
+from xgkit.xg import storage
+from xgkit.xg.attempts import GOALKEEPER, Attempts
+from xgkit.xg.columns import Columns
+from xgkit.xg.inputs import Form
+from xgkit.xg.leaks import refuse_outcome_name, refuse_outcome_values
+from xgkit.xg.network import Network
+from xgkit.xg.pitch import Pitch, PitchLike
+from xgkit.xg.quality import XGEvaluation
+from xgkit.xg.training import Examples, train
+from xgkit.xg.vocabulary import DETAILS, squeeze
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class XGModel(Displayed):
+    """The probability that a shot is scored, from what was known as it was struck.
+
+    `default` gives a model that is ready to use, and ``XGModel().fit(shots)`` one of your own.
+    A model needs the columns `x` and `y`, and uses `body_part`, `situation` and `last_action`
+    where they are known.
+
+    Attributes
+    ----------
+    description
+        What the model was fitted on.
+    """
+
+    description: str = field(default="not fitted", kw_only=True)
+    _network: Network | None = field(default=None, kw_only=True)
+
+    @classmethod
+    @cache
+    def default(cls) -> Self:
+        """Return the built-in model, fitted on Understat's Big 5 shots of 2014/15 to 2019/20."""
+        content = resources.files("xgkit.xg").joinpath("default.json").read_bytes()
+        network, description = storage.parse(content, "the default model")
+        return cls(description=description, _network=network)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a model that `save` wrote. Nothing in the file is run.
+
+        Parameters
+        ----------
+        path
+            The JSON file.
+
+        Raises
+        ------
+        InputError
+            If the file cannot be read, is damaged, or comes from a later version of xgkit.
+        """
+        try:
+            with _as_path(path).open("rb") as file:
+                content = file.read(storage.MAX_BYTES + 1)
+        except OSError as error:
+            raise InputError(f"cannot read the model {path}: {error.strerror}") from None
+        network, description = storage.parse(content, str(path))
+        return cls(description=description, _network=network)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model as versioned JSON: all of it, or nothing.
+
+        Parameters
+        ----------
+        path
+            The file to write or replace.
+
+        Raises
+        ------
+        InputError
+            If the model is not fitted.
+        OSError
+            If the file cannot be written.
+        """
+        write_atomically(_as_path(path), storage.dump(self._fitted, self.description))
+
+    def fit(
+        self,
+        shots: Any,
+        *,
+        extra: str | Sequence[str] = (),
+        pitch: PitchLike = "understat",
+        strict: bool = True,
+    ) -> Self:
+        """Return a new model, fitted on `shots` alone. This needs the ``train`` extra.
+
+        The same shots, in any order, give the same model.
+
+        Parameters
+        ----------
+        shots
+            As for `predict`, with `is_goal`.
+        extra
+            Further columns to learn from, numeric or categorical, blanks allowed. Together,
+            ``"goalkeeper_x"`` and ``"goalkeeper_y"`` are read as a position on the pitch.
+        pitch, strict
+            As for `predict`.
+
+        Returns
+        -------
+        XGModel
+            The fitted model. This one is left as it was.
+
+        Raises
+        ------
+        InputError
+            As for `predict`; or if there are too few shots or goals, or an extra column tells
+            how shots ended.
+        """
+        columns = Columns(shots)
+        forms = _forms(columns, [extra] if isinstance(extra, str) else extra)
+        attempts, goals = Attempts.read(columns, forms, Pitch.of(pitch), strict), columns.goals()
+        examples = Examples.of(attempts, forms, goals)
+        refuse_outcome_values(examples)
+        return type(self)(
+            description=f"fitted on {(~attempts.own_goal).sum():,} shots and {goals.sum():,} goals",
+            _network=train(examples, goals[attempts.penalty]),
+        )
+
+    def predict(self, shots: Any, *, pitch: PitchLike = "understat", strict: bool = True) -> Floats:
+        """Return the xG of each row of `shots`, in order.
+
+        Parameters
+        ----------
+        shots
+            A pandas, polars or Arrow table, a dict of columns or of one shot's values, or a
+            source for `read_shots`. Only `x` and `y` are needed, and any extra columns that the
+            model was fitted on. Every side attacks toward the highest `x`.
+        pitch
+            The scale of `x` and `y`: ``"understat"`` (0 to 1), ``"opta"`` (0 to 100),
+            ``"statsbomb"`` (120 by 80), ``"metres"`` (105 by 68), or ``(length, width)`` in metres.
+        strict
+            Whether to refuse shots that, taken together, look to be on another scale or to
+            attack the wrong goal. A point off the pitch is always refused.
+
+        Returns
+        -------
+        numpy.ndarray
+            One probability a row.
+
+        Raises
+        ------
+        InputError
+            If a location is missing or does not fit the pitch, or a body part or situation is
+            not one that the model knows.
+        """
+        network = self._fitted
+        return network.xg(Attempts.read(Columns(shots), network.extra, Pitch.of(pitch), strict))
+
+    def add_xg(
+        self, shots: Any, *, pitch: PitchLike = "understat", strict: bool = True
+    ) -> pd.DataFrame:
+        """Return a table of shots with this model's values in `xg`, ready for `match_xpts`.
+
+        Parameters
+        ----------
+        shots
+            A source for `read_shots`, with `x` and `y`. Any xG in it is replaced.
+        pitch, strict
+            As for `predict`.
+
+        Raises
+        ------
+        InputError
+            As for `predict` and `read_shots`.
+        """
+        from xgkit.sources.frames import as_shots
+
+        table = as_shots(shots, needs=("x", "y"))
+        return table.assign(xg=self.predict(table, pitch=pitch, strict=strict))
+
+    def evaluate(
+        self, shots: Any, *, pitch: PitchLike = "understat", strict: bool = True
+    ) -> XGEvaluation:
+        """Return log loss, Brier score, AUC and calibration. Use shots that it has not seen.
+
+        Parameters
+        ----------
+        shots
+            As for `predict`, with `is_goal`.
+        pitch, strict
+            As for `predict`.
+
+        Raises
+        ------
+        InputError
+            As for `predict`, or if there are no shots.
+        """
+        network, columns = self._fitted, Columns(shots)
+        attempts = Attempts.read(columns, network.extra, Pitch.of(pitch), strict)
+        shot = ~attempts.own_goal
+        if not shot.any():
+            raise InputError("there are no shots to evaluate the model on")
+        return XGEvaluation.of(network.xg(attempts)[shot], columns.goals()[shot])
+
+    @property
+    def _fitted(self) -> Network:
+        if self._network is None:
+            raise InputError(
+                "this model is not fitted; use XGModel.default(), or keep what fit returns: "
+                "model = XGModel().fit(shots)"
+            )
+        return self._network
+
+    def _summary(self) -> list[str | pd.DataFrame]:
+        title = f"XGModel, {self.description}"
+        if self._network is None:
+            return [title]
+        used = [input_.name for input_ in self._network.inputs if input_.levels]
+        return [title, f"uses {', '.join(['location', *used])}"]
+
+
+def _as_path(path: str | os.PathLike[str]) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"path is {reprlib.repr(path)}, but must be the name of a file")
+    return Path(path).expanduser()
+
+
+def _forms(columns: Columns, extra: Sequence[str]) -> dict[str, Form]:
+    """Return how each extra column is to be read."""
+    if not isinstance(extra, Collection) or not all(isinstance(name, str) for name in extra):
+        raise InputError(f"extra is {reprlib.repr(extra)}, but must be a list of column names")
+    forms: dict[str, Form] = {}
+    for name in sorted(extra):
+        refuse_outcome_name(name)
+        if squeeze(name) not in map(squeeze, ("x", "y", *DETAILS)):
+            forms[name] = "number" if columns.is_numeric(name) else "category"
+    if {"goalkeeper_x", "goalkeeper_y"} <= forms.keys():
+        if GOALKEEPER in forms:
+            raise InputError(f"{GOALKEEPER} also names goalkeeper_x and _y together; rename it")
+        del forms["goalkeeper_x"], forms["goalkeeper_y"]
+        forms[GOALKEEPER] = "position"
+    return forms

@@ -1,0 +1,143 @@
+"""Turn pitch coordinates into metres, and refuse those that are not on the stated pitch."""
+
+import math
+import reprlib
+from dataclasses import dataclass
+from typing import Literal, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xgkit import _core
+from xgkit._arguments import Floats, as_number
+from xgkit.errors import InputError
+
+#: A provider's scale, or the length and width of a pitch measured in metres.
+PitchLike: TypeAlias = Literal["understat", "statsbomb", "opta", "metres"] | tuple[float, float]
+
+PENALTY_SPOT = 11.0
+# Metres from the goal line to the goal area, spot and penalty area; and from the middle to the
+# post, goal area and penalty area. These are the same on every pitch.
+_DEPTHS = (5.5, PENALTY_SPOT, 16.5)
+_OFFSETS = (3.66, 9.16, 20.16)
+# A ball on the line is sometimes recorded just over it.
+_OVERHANG = 0.005
+# Where the mean shot of an ordinary table lies, in metres from the goal line.
+_USUAL_DEPTH = (10.0, 21.0)
+_FEWEST_TO_JUDGE = 8
+
+
+@dataclass(frozen=True)
+class Pitch:
+    """A coordinate system in which x rises to `length` at the goal attacked."""
+
+    name: str
+    length: float
+    width: float
+    #: The three markings along each axis, in this system's units.
+    depths: tuple[float, ...] = _DEPTHS
+    offsets: tuple[float, ...] = _OFFSETS
+    metres: tuple[float, float] = (105.0, 68.0)
+
+    @classmethod
+    def of(cls, pitch: PitchLike) -> "Pitch":
+        """Return the pitch that a ``pitch=`` argument names."""
+        if isinstance(pitch, str) and (name := pitch.lower().replace("meters", "metres")) in _NAMED:
+            return _NAMED[name]
+        if isinstance(pitch, tuple | list) and len(pitch) == 2:
+            return cls._measured(*pitch)
+        raise InputError(
+            f"pitch is {reprlib.repr(pitch)}, but must be one of {', '.join(map(repr, _NAMED))}, "
+            "or (length, width) in metres"
+        )
+
+    @classmethod
+    def _measured(cls, length: float, width: float) -> Self:
+        length = as_number("the pitch's length in metres", length, 80, 125)
+        width = as_number("the pitch's width in metres", width, 45, 90)
+        return cls(f"{length:g} x {width:g} metres", length, width, metres=(length, width))
+
+    def depth(self, x: Floats) -> Floats:
+        """Return metres from the goal line."""
+        units, metres = (*self.depths, self.length / 2), (*_DEPTHS, self.metres[0] / 2)
+        return _core.pitch_positions(x, self.length, units, metres)
+
+    def offset(self, y: Floats) -> Floats:
+        """Return metres from the middle of the pitch, to either side."""
+        units, metres = (*self.offsets, self.width / 2), (*_OFFSETS, self.metres[1] / 2)
+        return _core.pitch_positions(y, self.width / 2, units, metres)
+
+    def check_bounds(self, x: Floats, y: Floats, prefix: str = "") -> None:
+        """Refuse a point off the pitch. Missing values pass."""
+        for name, values, size in (("x", x, self.length), ("y", y, self.width)):
+            if (outside := _outside(values, size)).any():
+                row = int(outside.argmax())
+                others = [repr(other.name) for other in _NAMED.values() if other._holds(x, y)]
+                hint = f" (the values would fit {' or '.join(others)})" if others else ""
+                raise InputError(
+                    f"{prefix}{name} is {values[row]:g} in row {row}, but runs from 0 to {size:g} "
+                    f"on the pitch {self.name!r}; correct it, or set pitch={hint}"
+                )
+
+    def check_pattern(self, x: Floats, y: Floats) -> None:
+        """Refuse points that are on the pitch, but are plainly not shots on its scale."""
+        if len(x) and (fault := self._wrong_scale(x, y) or self._wrong_way(x)):
+            raise InputError(f"{fault}. If the shots really are there, pass strict=False")
+
+    def _holds(self, x: Floats, y: Floats) -> bool:
+        return not (_outside(x, self.length).any() or _outside(y, self.width).any())
+
+    def _wrong_way(self, x: Floats) -> str | None:
+        # Long shots thin out with distance, and a grid is even. Only shots at the other goal
+        # crowd the last quarter of the pitch and leave the one before it empty.
+        own_end = np.count_nonzero(x < 0.23 * self.length)
+        if own_end < 3 or own_end <= 2 * (np.count_nonzero(x < 0.46 * self.length) - own_end) + 2:
+            return None
+        row = int(np.argmax(x < 0.23 * self.length))
+        return (
+            f"{own_end:,} of {len(x):,} shots are from beside the shooter's own goal (x is "
+            f"{x[row]:g} in row {row}); every side must attack toward x = {self.length:g}, so "
+            f"replace x by {self.length:g} - x for those that attack the other way"
+        )
+
+    def _wrong_scale(self, x: Floats, y: Floats) -> str | None:
+        if self.length > 1 and _NAMED["understat"]._holds(x, y):
+            return (
+                f"x and y are all between 0 and 1, but the pitch {self.name!r} is "
+                f"{self.length:g} by {self.width:g}; use pitch='understat'"
+            )
+        if len(x) < _FEWEST_TO_JUDGE or self._off_centre(y) < 4 or self._usual_depth(x):
+            return None
+        found = f"the shots centre on x = {x.mean():.3g}, y = {y.mean():.3g}, which is far from "
+        found += f"the goal of the pitch {self.name!r}"
+        if self._looks_usual(y * (self.length / self.width), x * (self.width / self.length)):
+            return f"{found}; x must run along the pitch and y across it, so swap them"
+        others = [repr(other.name) for other in _NAMED.values() if other._looks_usual(x, y)]
+        return f"{found}, but usual for pitch={' or '.join(others)}" if others else None
+
+    def _looks_usual(self, x: Floats, y: Floats) -> bool:
+        return self._holds(x, y) and self._usual_depth(x) and self._off_centre(y) < 3
+
+    def _usual_depth(self, x: Floats) -> bool:
+        return bool(_USUAL_DEPTH[0] < self.depth(x.mean(keepdims=True))[0] < _USUAL_DEPTH[1])
+
+    def _off_centre(self, y: Floats) -> float:
+        """Return how far the mean shot is to one side, in standard errors."""
+        # Shots spread over about an eighth of the width, and any team leans a little.
+        error = self.width * math.hypot(0.13 / math.sqrt(len(y)), 0.012)
+        return abs(float(y.mean()) - self.width / 2) / error
+
+
+def _outside(values: Floats, size: float) -> NDArray[np.bool_]:
+    return (values < -_OVERHANG * size) | (values > (1 + _OVERHANG) * size)
+
+
+_NAMED = {
+    pitch.name: pitch
+    for pitch in (
+        Pitch("understat", 1, 1, (0.058, 0.115, 0.17), (0.048, 0.132, 0.289)),
+        Pitch("opta", 100, 100, (5.8, 11.5, 17), (4.8, 13.2, 28.9)),
+        Pitch("statsbomb", 120, 80, (6, 12, 18), (4, 10, 22)),
+        Pitch("metres", 105, 68),
+    )
+}

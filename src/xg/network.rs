@@ -1,0 +1,167 @@
+//! A network with one hidden layer of rectified units, scored without building its inputs.
+
+use fearless_simd::{dispatch, f32x16, f64x8, prelude::*};
+
+use super::geometry::{FEATURES, features};
+use crate::error::{check_length, check_range};
+use crate::math::exp;
+use crate::{Context, Error, Result};
+
+/// The width of the hidden layer.
+pub const UNITS: usize = 48;
+/// The first columns of codes, in which code 0 (not recorded) changes the intercept.
+pub const DETAILS: usize = 3;
+
+const LANES: usize = 16;
+/// Shots taken through each stage together, few enough to stay in the first-level cache.
+const BLOCK: usize = 64;
+const TASK: usize = 256 * BLOCK;
+const NANOS_PER_SHOT: f64 = 15.0;
+/// Keeps every probability strictly between 0 and 1.
+const MAX_LOG_ODDS: f64 = 20.0;
+
+type Row = [f32; UNITS];
+type Hidden<S> = [f32x16<S>; UNITS / LANES];
+
+/// The fitted weights, as one row of [`UNITS`] for each input.
+#[derive(Debug, Clone, Copy)]
+pub struct Network<'a> {
+    /// The hidden layer's intercepts.
+    pub bias: &'a Row,
+    /// A row for each feature of the location.
+    pub location: &'a [Row; FEATURES],
+    /// For each column of codes, a row for each code.
+    pub levels: &'a [&'a [Row]],
+    /// A row for each column of numbers.
+    pub slopes: &'a [Row],
+    /// The weight of each unit in the log odds.
+    pub output: &'a Row,
+    /// The intercept of the log odds. Bit `i` of its index is set if detail `i` is recorded.
+    pub intercepts: [f64; 1 << DETAILS],
+}
+
+/// Columns of equal length that describe shots.
+#[derive(Debug, Clone, Copy)]
+pub struct Shots<'a> {
+    /// Metres from the goal line.
+    pub depth: &'a [f64],
+    /// Metres from the middle of the pitch.
+    pub offset: &'a [f64],
+    /// Categories, as rows of [`Network::levels`].
+    pub codes: &'a [&'a [u16]],
+    /// Further measurements.
+    pub numbers: &'a [&'a [f32]],
+}
+
+/// Writes each shot's probability of being scored.
+///
+/// The answer is the same at any thread count, and to 1e-15 at any SIMD level.
+///
+/// # Errors
+/// If lengths differ, a position is off any pitch, or a code has no row.
+pub fn shot_xg(context: &Context, network: &Network, shots: &Shots, xg: &mut [f64]) -> Result<()> {
+    check(network, shots, xg.len())?;
+    let nanos = xg.len() as f64 * NANOS_PER_SHOT;
+    context.for_each(nanos, xg.chunks_mut(TASK).enumerate(), |(task, xg)| {
+        dispatch!(context.level, simd => {
+            for (block, xg) in xg.chunks_mut(BLOCK).enumerate() {
+                score_block(simd, network, shots, task * TASK + block * BLOCK, xg);
+            }
+        });
+        Ok(())
+    })
+}
+
+fn check(network: &Network, shots: &Shots, count: usize) -> Result<()> {
+    for (name, metres) in [("depth", shots.depth), ("offset", shots.offset)] {
+        check_length(name, metres.len(), count)?;
+        check_range(name, metres, 0.0..=1000.0)?;
+    }
+    check_length("codes", shots.codes.len(), network.levels.len())?;
+    for (index, (codes, rows)) in shots.codes.iter().zip(network.levels).enumerate() {
+        check_length("codes", codes.len(), count)?;
+        if codes.iter().copied().max().is_some_and(|code| usize::from(code) >= rows.len()) {
+            let rule = "holds a code that has no weights";
+            return Err(Error::Invalid { name: "codes", index: Some(index), rule });
+        }
+    }
+    check_length("numbers", shots.numbers.len(), network.slopes.len())?;
+    shots.numbers.iter().try_for_each(|numbers| check_length("numbers", numbers.len(), count))
+}
+
+#[inline(always)]
+fn score_block<S: Simd>(simd: S, network: &Network, shots: &Shots, first: usize, xg: &mut [f64]) {
+    let count = xg.len().min(BLOCK);
+    let (depth, offset) = (&shots.depth[first..][..count], &shots.offset[first..][..count]);
+    let mut location = [[0.0; BLOCK]; FEATURES];
+    let mut reach = [0.0; BLOCK];
+    for shot in 0..count {
+        let values;
+        (values, reach[shot]) = features(depth[shot], offset[shot]);
+        for (column, value) in location.iter_mut().zip(values) {
+            column[shot] = value;
+        }
+    }
+
+    let mut pattern = [0; BLOCK];
+    for (bit, codes) in shots.codes.iter().take(DETAILS).enumerate() {
+        for (pattern, &code) in pattern.iter_mut().zip(&codes[first..][..count]) {
+            *pattern |= usize::from(code != 0) << bit;
+        }
+    }
+
+    let mut log_odds = [0.0; BLOCK];
+    for shot in 0..count {
+        let mut hidden = load(simd, network.bias);
+        for (codes, rows) in shots.codes.iter().zip(network.levels) {
+            add(simd, &mut hidden, &rows[usize::from(codes[first + shot])], 1.0);
+        }
+        for (numbers, row) in shots.numbers.iter().zip(network.slopes) {
+            add(simd, &mut hidden, row, numbers[first + shot]);
+        }
+        for (column, row) in location.iter().zip(network.location) {
+            add(simd, &mut hidden, row, column[shot]);
+        }
+        let total = f64::from(output(simd, hidden, network.output));
+        log_odds[shot] =
+            (total + network.intercepts[pattern[shot]]).clamp(-MAX_LOG_ODDS, MAX_LOG_ODDS);
+    }
+
+    for lanes in log_odds.as_chunks_mut::<8>().0 {
+        *lanes = exp(simd, f64x8::from_slice(simd, lanes)).into();
+    }
+    for ((xg, in_range), reach) in xg.iter_mut().zip(log_odds).zip(reach) {
+        let odds = in_range * f64::from(reach);
+        *xg = odds / (1.0 + odds);
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, row: &Row) -> Hidden<S> {
+    let mut vectors = [f32x16::splat(simd, 0.0); UNITS / LANES];
+    for (vector, lanes) in vectors.iter_mut().zip(row.as_chunks::<LANES>().0) {
+        *vector = f32x16::from_slice(simd, lanes);
+    }
+    vectors
+}
+
+/// Not fused, so that single precision rounds alike at every SIMD level.
+#[inline(always)]
+fn add<S: Simd>(simd: S, hidden: &mut Hidden<S>, row: &Row, value: f32) {
+    for (units, weights) in hidden.iter_mut().zip(load(simd, row)) {
+        *units += weights * value;
+    }
+}
+
+#[inline(always)]
+fn output<S: Simd>(simd: S, hidden: Hidden<S>, weights: &Row) -> f32 {
+    let zero = f32x16::splat(simd, 0.0);
+    let mut sums = zero;
+    for (units, weights) in hidden.into_iter().zip(load(simd, weights)) {
+        sums += units.max(zero) * weights;
+    }
+    let (low, high) = sums.split();
+    let (low, high) = (low + high).split();
+    let [a, b, c, d]: [f32; 4] = (low + high).into();
+    (a + c) + (b + d)
+}
