@@ -44,6 +44,9 @@ if TYPE_CHECKING:
     from xgkit.sources.joining import add_odds as add_odds
     from xgkit.sources.reading import read_matches as read_matches
     from xgkit.sources.reading import read_shots as read_shots
+    from xgkit.xg.finishing import finishing as finishing
+    from xgkit.xg.model import XGModel as XGModel
+    from xgkit.xg.quality import XGEvaluation as XGEvaluation
     from xgkit.xpts.agreement import Agreement as Agreement
     from xgkit.xpts.agreement import correlate as correlate
     from xgkit.xpts.batch import shot_outcomes as shot_outcomes
@@ -80,6 +83,9 @@ _EXPORTS = {
     "sources.demo.league": ["DemoData", "demo_data"],
     "sources.joining": ["add_odds"],
     "sources.reading": ["read_matches", "read_shots"],
+    "xg.finishing": ["finishing"],
+    "xg.model": ["XGModel"],
+    "xg.quality": ["XGEvaluation"],
     "xpts.agreement": ["Agreement", "correlate"],
     "xpts.batch": ["shot_outcomes"],
     "xpts.match": [

@@ -26,17 +26,21 @@ __all__ = [
     "exact_match",
     "exact_outcomes",
     "goal_spreads",
+    "goal_tails",
     "implied_probabilities",
+    "location_features",
     "log_rate_range",
     "merge_chains",
     "outcome_probabilities",
     "pair_probabilities",
+    "pitch_positions",
     "place_bets",
     "rates_from_odds",
     "replay_match",
     "rolling_means",
     "score_forecasts",
     "scoreline_grids",
+    "shot_xg",
     "simd_levels",
     "simulate_match",
     "simulate_outcomes",
@@ -149,3 +153,18 @@ def simulate_season(
 
 XG_FEATURES: int
 XG_UNITS: int
+
+def pitch_positions(
+    coordinates: _Floats, origin: float, units: Sequence[float], metres: Sequence[float]
+) -> _Floats: ...
+def location_features(depth: _Floats, offset: _Floats) -> _Floats: ...
+def shot_xg(
+    weights: NDArray[np.float32],
+    levels: Sequence[NDArray[np.float32]],
+    intercepts: _Floats,
+    depth: _Floats,
+    offset: _Floats,
+    codes: Sequence[NDArray[np.uint16]],
+    numbers: Sequence[NDArray[np.float32]],
+) -> _Floats: ...
+def goal_tails(xg: _Floats, offsets: Sequence[int], goals: Sequence[int]) -> _Floats: ...
