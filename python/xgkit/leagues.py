@@ -116,7 +116,7 @@ def _spellings(league: League) -> list[str]:
 
 
 _BY_SPELLING = {spelling: league for league in LEAGUES for spelling in _spellings(league)}
-_COUNTRY_CODES = {
+COUNTRY_CODES = {
     plain(name): code for code, country in _COUNTRIES.items() for name in (code, country)
 }
 
@@ -145,7 +145,7 @@ def league_name(text: str, country: str | None = None) -> str:
         raise InputError(f"league is {reprlib.repr(text)}, but must be a name such as 'EPL'")
     text, known = text.strip(), find_league(text)
     if country:
-        code = _COUNTRY_CODES.get(plain(country), country.strip())
+        code = COUNTRY_CODES.get(plain(country), country.strip())
         if not (known.name if known else text).startswith(f"{code}-"):
             text = f"{code}-{text}"
             known = find_league(text)
@@ -159,7 +159,7 @@ def season_year(value: int | str) -> int:
     ----------
     value
         The year itself, or a spelling such as ``"2020/21"``, ``"2020-2021"``, ``"20/21"`` or
-        ``"2425"``. Four digits that can be a year are that year: ``"2021"`` is 2021/22.
+        ``"2425"``. ``"2021"`` is the year, and so 2021/22.
 
     Raises
     ------
@@ -169,7 +169,7 @@ def season_year(value: int | str) -> int:
     text = f"{float(value):g}" if isinstance(value, Real) and abs(value) < 1e4 else str(value)
     text = text.strip().removesuffix(".0")
     year = None
-    if re.fullmatch(r"\d{4}", text) and FIRST_SEASON <= int(text) <= LAST_SEASON:
+    if re.fullmatch(r"\d{4}", text) and (text == "2021" or not is_season_code(int(text))):
         year = int(text)
     elif span := re.fullmatch(r"(\d{4}|\d\d)\s*[-/_\u2013 ]?\s*(\d{4}|\d\d)", text):
         first, second = int(span[1]), int(span[2])
@@ -183,6 +183,11 @@ def season_year(value: int | str) -> int:
             "or a span such as '2020/21'"
         )
     return year
+
+
+def is_season_code(number: int) -> bool:
+    """Return whether a number can be two years run together, as 2425 is 2024/25."""
+    return 0 < number < 10_000 and (number // 100 + 1) % 100 == number % 100
 
 
 def season_label(year: int, league: str | None = None) -> str:

@@ -8,6 +8,9 @@ from xgkit._arguments import as_choice
 
 Market: TypeAlias = Literal["1x2", "totals", "handicap"]
 
+#: The opponent of the only team that has shots in a match, where nothing else names it.
+UNKNOWN_TEAM = "Unknown opponent"
+
 SIDES = ("home", "away")
 OUTCOMES = ("home", "draw", "away")
 
@@ -25,6 +28,7 @@ _PRICES = {
     "totals": ("over_2_5", "under_2_5"),
     "handicap": ("ah_home", "ah_away", "ah_line"),
 }
+_PRICE_ENDINGS = tuple(f"_{price}" for prices in _PRICES.values() for price in prices)
 
 
 def odds_columns(book: str, market: Market = "1x2", close: bool = False) -> list[str]:
@@ -42,6 +46,11 @@ def odds_columns(book: str, market: Market = "1x2", close: bool = False) -> list
     """
     prefix = f"{book}_close" if close else book
     return [f"{prefix}_{price}" for price in _PRICES[as_choice("market", market, _PRICES)]]
+
+
+def is_price(name: str) -> bool:
+    """Return whether `name` ends as a column of odds, or of handicap lines, does."""
+    return name.endswith(_PRICE_ENDINGS)
 
 
 def bookmakers(columns: Iterable[object], market: Market = "1x2") -> list[str]:

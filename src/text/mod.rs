@@ -1,1 +1,7 @@
-//! Delimited text into columns.
+//! Delimited text into columns, and the depth of JSON text.
+
+mod json;
+mod table;
+
+pub use json::json_depth;
+pub use table::{Labels, Table};

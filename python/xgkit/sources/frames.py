@@ -1,65 +1,82 @@
-"""Give analysis a validated table, whatever the user passed."""
+"""Give analysis a validated table, whatever the user passed. Every analysis starts here."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Collection
 
-import narwhals.stable.v2 as nw
-import numpy as np
 import pandas as pd
 
 from xgkit.errors import InputError
-from xgkit.leagues import UNKNOWN_LEAGUE
-from xgkit.tables import MATCH_COLUMNS, MATCH_KEYS, SHOT_COLUMNS
+from xgkit.sources.chances import Chances
+from xgkit.sources.loading import Source, load, read_part
+from xgkit.sources.parsing.containers import frame_sheet, to_pandas
+from xgkit.sources.parsing.sheet import listed
+from xgkit.sources.tidying.layout import Kind
+from xgkit.sources.tidying.merging import merge_shots, without_copies
+from xgkit.sources.tidying.options import Options
+from xgkit.sources.tidying.output import matches_table, shots_table
+from xgkit.sources.tidying.screen import is_tidy
 
-Source = Any
+__all__ = ["Source", "as_matches", "as_shots", "as_table", "is_shots"]
 
 
 def is_shots(table: pd.DataFrame) -> bool:
     """Return whether a validated table holds shots rather than matches."""
-    return "side" in table and "chain" in table
+    return "side" in table and "chain" in table and "xg" in table
 
 
 def as_table(source: Source) -> pd.DataFrame:
     """Return the shots that `source` holds, or else its matches."""
-    if not isinstance(source, pd.DataFrame):
-        if (other := nw.from_native(source, eager_only=True, pass_through=True)) is source:
-            from xgkit.sources.reading import read_table
+    return _validated(source, None, ())
 
-            return read_table(source)
-        source = pd.DataFrame({name: other[name].to_numpy() for name in other.columns})
-    table = source.copy(deep=False)
-    shots = "xg" in table or "side" in table
-    _require(table, ("match_id", "side") if shots else ("home_team", "away_team"))
-    defaults = {"match_id": np.arange(len(table)), "league": UNKNOWN_LEAGUE, "date": pd.NaT}
-    defaults |= {"chain": np.arange(len(table)), "season": pd.array([None] * len(table), "Int64")}
-    for name in SHOT_COLUMNS if shots else MATCH_COLUMNS:
-        if name not in table:
-            table[name] = defaults.get(name, np.nan)
-    if table["date"].dtype.kind != "M":
-        table["date"] = pd.to_datetime(table["date"])
+
+def as_shots(source: Source, needs: Collection[str] = ()) -> pd.DataFrame:
+    """Return `source` as a table of shots with values in the columns `needs`.
+
+    A frame keeps its order, index and extra columns, but loses own goals and repeated rows.
+    """
+    table = _validated(source, "shots", needs)
+    if not is_shots(table):
+        raise InputError(
+            "the table holds matches, but this needs shots: a row for each, with match_id, "
+            "team and xg"
+        )
+    return _with(table, needs)
+
+
+def as_matches(source: Source, needs: Collection[str] = ()) -> pd.DataFrame:
+    """Return `source` as a table of matches with values in the columns `needs`.
+
+    Shots are added up. A frame of matches keeps its order, index and extra columns, and every
+    row that is not empty; one that lists a match twice is refused.
+    """
+    table = _validated(source, "matches", needs)
+    return _with(Chances.of(table).matches if is_shots(table) else table, needs)
+
+
+def _validated(source: Source, kind: Kind | None, needs: Collection[str]) -> pd.DataFrame:
+    frame = to_pandas(source)
+    if frame is None:
+        return load(source, Options(), kind)
+    if is_tidy(frame, needs):
+        return frame.copy(deep=False)
+    sheet = frame_sheet(frame)
+    part = read_part(sheet, Options())
+    providers = (part.provider, *frame.attrs.get("sources", ()))
+    if part.shots:
+        table = shots_table(*merge_shots([part]), providers)
+    else:
+        table = matches_table(without_copies(part, sheet), providers)
+    table.index = frame.index if len(table) == len(frame) else frame.index[part.rows]
+    table.attrs = {**frame.attrs, **table.attrs}
     return table
 
 
-def as_shots(source: Source, needs: Sequence[str] = ()) -> pd.DataFrame:
-    """Return `source` as a table of shots that has the columns in `needs`."""
-    return _require(as_table(source), ("side", *needs))
-
-
-def as_matches(source: Source, needs: Sequence[str] = ()) -> pd.DataFrame:
-    """Return `source` as a table of matches that has the columns in `needs`."""
-    table = as_table(source)
-    if is_shots(table):
-        missed = (1 - table.xg).groupby([table.match_id, table.side, table.chain])
-        xg = (1 - missed.prod(min_count=1)).groupby(level=[0, 1]).sum().unstack(fill_value=0)
-        xg = xg.reindex(columns=["home", "away"], fill_value=0)
-        xg = xg[xg.sum(axis=1) > 0].add_suffix("_xg")
-        table = table.drop_duplicates("match_id")[list(MATCH_KEYS)].join(xg, on="match_id")
-        table = table.reset_index(drop=True)
-    return _require(table, needs)
-
-
-def _require(table: pd.DataFrame, needs: Sequence[str]) -> pd.DataFrame:
+def _with(table: pd.DataFrame, needs: Collection[str]) -> pd.DataFrame:
     for name in needs:
-        if name not in table or table[name].isna().all():
-            raise InputError(f"the table has no {name} column")
+        if name not in table:
+            raise InputError(f"this needs {name}, but the table has only {listed([*table], 30)}")
+        if len(table) and table[name].isna().all():
+            advice = (
+                "; XGModel can compute it from x and y" if name == "xg" and "x" in table else ""
+            )
+            raise InputError(f"this needs {name}, but the table has none{advice}")
     return table

@@ -1,76 +1,194 @@
-"""Read shots and matches from files."""
+"""Read shots and matches from files and frames, recognising the source by its content."""
 
-import html
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from xgkit.leagues import league_name
-from xgkit.sources.frames import Source, as_matches, as_shots, as_table
-from xgkit.tables import MATCH_KEYS, SHOT_COLUMNS, odds_columns
+from xgkit.errors import InputError, warn
+from xgkit.sources.files import find_files
+from xgkit.sources.loading import Loader, Source, load
+from xgkit.sources.parsing.cells import TextColumn, labels_of
+from xgkit.sources.parsing.containers import frame_sheet, to_pandas
+from xgkit.sources.parsing.sheet import listed
+from xgkit.sources.tidying.fixtures import require_rows
+from xgkit.sources.tidying.layout import recognise
+from xgkit.sources.tidying.options import Options
+from xgkit.sources.tidying.output import attempts_table
+from xgkit.sources.tidying.parts import extra_columns, select
+from xgkit.sources.tidying.shot_rows import read_attempts
+from xgkit.sources.tidying.vocabulary import OWN_GOAL
 
 
-def read_shots(source: Source) -> pd.DataFrame:
-    """Read a table of shots."""
-    return as_shots(source)
+def read_shots(
+    source: Source,
+    *,
+    league: str | None = None,
+    season: int | str | None = None,
+    columns: Mapping[str, str] | None = None,
+    dayfirst: bool | None = None,
+    encoding: str | None = None,
+) -> pd.DataFrame:
+    """Read a table of shots.
+
+    Understat, StatsBomb and FotMob are recognised by their content. A table of your own needs
+    at least a match id, a team and an xG. A match that is read twice is kept once.
+
+    Parameters
+    ----------
+    source
+        A path, a folder, a glob, a pandas, polars or Arrow frame, or a list of them.
+    league, season
+        For files that do not name their own, inside or in their file name. These never relabel
+        or filter a file that does.
+    columns
+        Our names to yours, as in ``{"xg": "my name"}``, where yours are not the usual ones.
+    dayfirst
+        Whether 01/02/2024 is in February. Needed only if no date in the file shows it.
+    encoding
+        That of text files. UTF-8, UTF-16 and the usual Windows encodings need no naming.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each shot: ``match_id league season date home_team away_team home_goals
+        away_goals side team player minute xg is_goal chain``, then ``x y body_part situation
+        last_action`` where known, then your other columns. An own goal counts in the score and
+        has no row. ``attrs["sources"]`` names the providers.
+
+    Raises
+    ------
+    InputError
+        If the source holds no shots or a value is unusable. The message names the file, the
+        row, the value and the remedy.
+    """
+    options = Options.of(league, season, columns, dayfirst, encoding)
+    return _noting_others(load(source, options, "shots"), options)
 
 
-def read_matches(source: Source) -> pd.DataFrame:
-    """Read a table of matches."""
-    return as_matches(source)
+def read_matches(
+    source: Source,
+    *,
+    league: str | None = None,
+    season: int | str | None = None,
+    columns: Mapping[str, str] | None = None,
+    dayfirst: bool | None = None,
+    encoding: str | None = None,
+) -> pd.DataFrame:
+    """Read a table of matches. Shots are added up into matches.
+
+    Understat, football-data.co.uk, StatsBomb, FBref and FiveThirtyEight are recognised by their
+    content. A table of your own needs at least two teams and a score. A match that is read twice
+    is kept once, with what its copies know between them.
+
+    Parameters
+    ----------
+    source
+        A path, a folder, a glob, a pandas, polars or Arrow frame, or a list of them.
+    league, season, columns, dayfirst, encoding
+        As for `read_shots`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each match: ``match_id league season date home_team away_team home_goals
+        away_goals home_xg away_xg``, then odds such as ``b365_home``, then your other columns.
+        An unplayed match has missing goals. ``attrs["sources"]`` names the providers.
+
+    Raises
+    ------
+    InputError
+        If the source holds no matches or a value is unusable. The message names the file, the
+        row, the value and the remedy.
+    """
+    options = Options.of(league, season, columns, dayfirst, encoding)
+    return _noting_others(load(source, options, "matches"), options)
 
 
-def read_table(source: Source) -> pd.DataFrame:
-    """Read the shots that `source` holds, or else its matches."""
-    paths = [Path(path) for path in (source if isinstance(source, list) else [source])]
-    files = [f for path in paths for f in (sorted(path.glob("*.csv")) if path.is_dir() else [path])]
-    return as_table(pd.concat(map(_read, files), ignore_index=True))
+def read_table(
+    source: Source,
+    *,
+    league: str | None = None,
+    season: int | str | None = None,
+    columns: Mapping[str, str] | None = None,
+    dayfirst: bool | None = None,
+    encoding: str | None = None,
+    add_up: bool = False,
+) -> pd.DataFrame:
+    """Read the shots of a source or, if it has none or with `add_up`, its matches.
+
+    The options are those of `read_shots`. Rows of another `league` or `season` are returned
+    without a warning, for the caller to filter.
+    """
+    options = Options.of(league, season, columns, dayfirst, encoding)
+    return load(source, options, "matches" if add_up else None)
 
 
-def _read(path: Path) -> pd.DataFrame:
-    raw = pd.read_csv(path, encoding_errors="replace", keep_default_na=False, na_values=["", "NA"])
-    if "h_a" in raw:
-        return _understat(raw)
-    return _football_data(raw, int(path.stem.split("_")[1])) if "Div" in raw else raw
+def read_bytes(content: bytes, name: str) -> pd.DataFrame:
+    """Read what a file called `name` would hold, as `read_table` does, touching no disk."""
+    loader = Loader(Options(), None)
+    loader.add_sheets(loader.opener().parse(content, Path(name)))
+    return loader.table()
 
 
-def _understat(raw: pd.DataFrame) -> pd.DataFrame:
-    names = {"x_g": "xg", "xG": "xg", "X": "x", "Y": "y", "lastAction": "last_action"}
-    raw = raw.rename(columns=names | {"shot_type": "body_part", "shotType": "body_part"})
-    shots = raw.assign(
-        league=league_name(raw.league[0]),
-        side=np.where(raw.h_a == "h", "home", "away"),
-        team=raw.home_team.where(raw.h_a == "h", raw.away_team),
-        player=raw.player.map(html.unescape, na_action="ignore"),
-        is_goal=raw.result == "Goal",
-        chain=raw.last_action.ne("Rebound").groupby([raw.match_id, raw.h_a]).cumsum(),
-        xg=raw.xg.where(raw.xg.groupby(raw.match_id).transform("sum") > 0),
-    )
-    details = ["x", "y", "body_part", "situation", "last_action"]
-    return shots.loc[raw.result != "OwnGoal", [*SHOT_COLUMNS, *details]]
+@dataclass(frozen=True, eq=False)
+class SavedShots:
+    """One table of shots, both as it was saved and in our columns.
+
+    Attributes
+    ----------
+    saved
+        Every row under the source's own headers. The cells of a text file stay text.
+    shots
+        The rows that are shots, indexed by their position in `saved`. It has the columns that
+        describe a shot and the user's others, but nothing about the match.
+    """
+
+    saved: pd.DataFrame
+    shots: pd.DataFrame
 
 
-def _football_data(raw: pd.DataFrame, season: int) -> pd.DataFrame:
-    raw = raw.dropna(subset="HomeTeam")
-    ids = f"{season} " + raw.HomeTeam + " v " + raw.AwayTeam
-    date = pd.to_datetime(raw.Date, dayfirst=True, format="mixed")
-    keys = (
-        ids,
-        raw.Div.map(league_name),
-        season,
-        date,
-        raw.HomeTeam,
-        raw.AwayTeam,
-        raw.FTHG,
-        raw.FTAG,
-    )
-    table = dict(zip(MATCH_KEYS, keys, strict=True))
-    books = {"B365": "b365", "PS": "pinnacle", "P": "pinnacle", "BbAv": "average", "Avg": "average"}
-    for code, book in (books | {"BbMx": "best", "Max": "best"}).items():
-        for close in ("", "C"):
-            ours = odds_columns(book, close=bool(close)) + odds_columns(book, "totals", bool(close))
-            for name, price in zip(ours, ("H", "D", "A", ">2.5", "<2.5"), strict=True):
-                if (theirs := code + close + price) in raw:
-                    table[name] = raw[theirs].where(raw[theirs] > 1)
-    return pd.DataFrame(table)
+def read_saved_shots(
+    source: Source, *, columns: Mapping[str, str] | None = None, encoding: str | None = None
+) -> SavedShots:
+    """Read one file or frame of shots so that a column can be added to it. It needs no matches."""
+    options = Options.of(columns=columns, encoding=encoding)
+    if (frame := to_pandas(source)) is not None:
+        sheets = [frame_sheet(frame)]
+    else:
+        paths, _ = find_files(source)
+        opener = Loader(options, "shots").opener(paths)
+        sheets = [sheet for path in paths for sheet in opener.open(path)]
+    if len(sheets) > 1:
+        raise InputError(f"give one table at a time, not {listed([s.name for s in sheets])}")
+    [sheet] = sheets
+    if frame is None:
+        sheet.rows = np.arange(len(sheet))
+        frame = pd.DataFrame(
+            {
+                header: labels_of(cells).text() if isinstance(cells, TextColumn) else cells
+                for header, cells in sheet.columns.items()
+            }
+        )
+    recognise(sheet, options.columns, "shots")
+    require_rows(sheet)
+    result, shots = read_attempts(sheet)
+    if "team" in sheet:
+        shots["team"] = sheet.labels("team")
+    shots |= extra_columns(sheet, [str(name) for name in shots])
+    rows = np.flatnonzero(result != OWN_GOAL)
+    table = attempts_table(select(shots, rows), [sheet.provider])
+    return SavedShots(frame, table.set_axis(pd.Index(sheet.rows[rows])))
+
+
+def _noting_others(table: pd.DataFrame, options: Options) -> pd.DataFrame:
+    """Warn a user who may have taken `league` or `season` for a filter."""
+    for name, asked in (("league", options.league), ("season", options.season)):
+        if asked is not None and (others := set(table[name].dropna().unique()) - {asked}):
+            warn(
+                f"{name}={asked!r} only names matches that do not name their own, so the table "
+                f"also has {listed(sorted(others))}; filter it if you want {asked!r} alone"
+            )
+    return table

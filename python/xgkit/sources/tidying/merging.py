@@ -1,0 +1,202 @@
+"""Join the parts of a source, so that each match is there once and has an id of its own."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from xgkit._arguments import Integers
+from xgkit.errors import InputError, warn
+from xgkit.leagues import UNKNOWN_LEAGUE
+from xgkit.sources.parsing.cells import Mask
+from xgkit.sources.parsing.sheet import Sheet, listed
+from xgkit.sources.tidying.copies import XG_TOLERANCE, find_keepers
+from xgkit.sources.tidying.fixtures import describe
+from xgkit.sources.tidying.parts import AWAY, MATCH, Columns, Part, select, stack
+from xgkit.sources.tidying.spellings import unify_spellings
+from xgkit.tables import all_odds_columns
+
+
+def merge_matches(parts: Sequence[Part]) -> Columns:
+    """Return each match once, with what its copies know between them."""
+    matches, sheet = _stacked(parts)
+    keeper = find_keepers(matches, sheet, _preference(parts, matches, sheet))
+    _report_disagreements(parts, matches, sheet, keeper)
+    _fill_from_copies(matches, keeper)
+    kept = keeper == np.arange(len(keeper))
+    matches = matches if kept.all() else select(matches, np.flatnonzero(kept))
+    _report_same_day(matches)
+    return _with_ids(matches)
+
+
+def without_copies(part: Part, sheet: Sheet) -> Columns:
+    """Return every row of a frame of matches, or refuse it if it lists a match twice."""
+    matches, rows = dict(part.matches), np.arange(len(part))
+    keeper = find_keepers(matches, np.zeros_like(rows), rows)
+    ids = matches["match_id"]
+    twice = (keeper != rows) & (ids == ids[keeper])
+    if twice.any():
+        row = int(twice.argmax())
+        raise InputError(
+            f"{sheet.place(row)} repeats row {sheet.row_name(int(sheet.rows[keeper[row]]))}: "
+            f"{describe(matches, row)} would count twice. xgkit.read_matches(table) keeps one "
+            "copy of each match, and reports copies that disagree"
+        )
+    _report_same_day(matches)
+    return _with_ids(matches)
+
+
+def merge_shots(parts: Sequence[Part]) -> tuple[Columns, Columns]:
+    """Return the matches, and the shots of one copy of each."""
+    matches, sheet = _stacked(parts)
+    starts = np.cumsum([0, *map(len, parts)])
+    shots = stack(
+        [
+            part.shots | {MATCH: part.shots[MATCH] + start}
+            for part, start in zip(parts, starts, strict=False)
+        ]
+    )
+    if len(parts) > 1:
+        match, count = shots[MATCH], len(sheet)
+        totals = np.bincount(2 * match + shots[AWAY], shots["xg"], 2 * count).reshape(-1, 2)
+        sizes = np.bincount(match, minlength=count)
+        matches |= {"home_xg": totals[:, 0], "away_xg": totals[:, 1], "shots": sizes.astype(float)}
+        keeper = find_keepers(matches, sheet, _preference(parts, matches, sheet))
+        # Within one sheet, two ids are two matches.
+        keeper = np.where(sheet[keeper] == sheet, np.arange(count), keeper)
+        kept = keeper == np.arange(count)
+        if not kept.all():
+            continued = _join_pieces(matches, shots, keeper)
+            _report_disagreements(
+                parts, matches, sheet, np.where(continued, np.arange(count), keeper)
+            )
+            _fill_from_copies(matches, keeper)
+            shots = select(shots, np.flatnonzero((kept | continued)[match]))
+            shots[MATCH] = (np.cumsum(kept) - 1)[keeper[shots[MATCH]]]
+            matches = select(matches, np.flatnonzero(kept))
+    _report_same_day(matches)
+    return _with_ids(matches), shots
+
+
+def _stacked(parts: Sequence[Part]) -> tuple[Columns, Integers]:
+    """Return all the matches, with teams spelled one way, and the part that each came from."""
+    matches = stack([part.matches for part in parts])
+    sheet = np.repeat(np.arange(len(parts)), list(map(len, parts)))
+    unify_spellings(parts, matches, sheet)
+    return matches, sheet
+
+
+def _preference(parts: Sequence[Part], matches: Columns, sheet: Integers) -> Integers:
+    """Order rows from the fullest to the least full, and then by file name, never by file order."""
+    by_name = np.argsort(np.argsort([part.name for part in parts], kind="stable"))
+    lacks = [np.isnan(matches[name]) for name in ("home_xg", "home_goals")]
+    fewer_shots = -matches["shots"] if parts[0].shots else sheet * 0
+    return np.lexsort((by_name[sheet], np.isnat(matches["date"]), fewer_shots, *lacks))
+
+
+def _join_pieces(matches: Columns, shots: Columns, keeper: Integers) -> Mask:
+    """Return which copies are really the rest of a match that was split between files."""
+    continued = np.zeros(len(keeper), np.bool_)
+    ids, side = matches["match_id"], 2 * shots[MATCH] + shots[AWAY]
+    first, last = np.full(2 * len(keeper), np.inf), np.full(2 * len(keeper), -np.inf)
+    np.minimum.at(first, side, np.nan_to_num(shots["minute"], nan=-1))
+    np.maximum.at(last, side, np.nan_to_num(shots["minute"], nan=1e9))
+    first, last = first.reshape(-1, 2), last.reshape(-1, 2)
+    for row in np.flatnonzero((keeper != np.arange(len(keeper))) & (ids == ids[keeper])):
+        kept = keeper[row]
+        if ((last[row] < first[kept]) | (last[kept] < first[row])).all():
+            continued[row] = True
+            first[kept], last[kept] = (
+                np.minimum(first[kept], first[row]),
+                np.maximum(last[kept], last[row]),
+            )
+    offset = np.cumsum(continued) * continued * (np.ptp(shots["chain"]) + 1)
+    shots["chain"] = shots["chain"] + offset[shots[MATCH]]
+    return continued
+
+
+def _report_disagreements(
+    parts: Sequence[Part], matches: Columns, sheet: Integers, keeper: Integers
+) -> None:
+    copies = np.flatnonzero(keeper != np.arange(len(keeper)))
+    copies = copies[
+        ~np.isnan(matches["home_goals"][copies]) | np.isnan(matches["home_goals"][keeper[copies]])
+    ]
+    if not len(copies):
+        return
+    compared = ["home_goals", "away_goals", "home_xg", "away_xg", *all_odds_columns(matches)]
+    if parts[0].shots:
+        compared.insert(2, "shots")
+    faults: dict[int, str] = {}
+    for name in compared:
+        values = matches[name]
+        if isinstance(values, np.ndarray) and values.dtype.kind == "f":
+            tolerance = XG_TOLERANCE if name.endswith("_xg") and not parts[0].shots else 1e-3
+            for row in copies[np.abs(values[copies] - values[keeper[copies]]) > tolerance]:
+                kept = keeper[row]
+                faults.setdefault(
+                    row,
+                    f"{describe(matches, kept)} ({name} is {values[kept]:g} in "
+                    f"{parts[sheet[kept]].name}, but {values[row]:g} in {parts[sheet[row]].name})",
+                )
+    if faults:
+        warn(
+            f"copies of {len(faults):,} {'match' if len(faults) == 1 else 'matches'} disagree, "
+            f"and the first value named was kept: {listed(list(faults.values()), 3)}"
+        )
+
+
+def _fill_from_copies(matches: Columns, keeper: Integers) -> None:
+    """Give each kept row the values that only a copy has, such as another source's odds."""
+    copies = np.flatnonzero(keeper != np.arange(len(keeper)))
+    if not len(copies):
+        return
+    for name, column in matches.items():
+        if isinstance(column, np.ndarray):
+            lacks = column == UNKNOWN_LEAGUE if name == "league" else pd.isna(column)
+            donors = copies[lacks[keeper[copies]] & ~lacks[copies]]
+            matches[name] = column.copy()
+            matches[name][keeper[donors]] = column[donors]
+
+
+def _report_same_day(matches: Columns) -> None:
+    keys = {name: matches[name] for name in ("league", "season", "home_team", "away_team")}
+    days = matches["date"].astype("datetime64[D]")
+    twice = pd.DataFrame(
+        keys | {"day": days.view(np.int64)}, dtype=object
+    ).duplicated().to_numpy() & ~np.isnat(days)
+    if twice.any():
+        names = listed([describe(matches, row) for row in np.flatnonzero(twice)], 3)
+        warn(f"the same teams meet twice in a day, under different ids, and both count: {names}")
+
+
+def _with_ids(matches: Columns) -> Columns:
+    """Name each match that has no id, or shares one, after itself, so that order is no matter."""
+    ids = matches["match_id"]
+    codes, _ = pd.factorize(ids)
+    rows = np.flatnonzero((codes < 0) | (np.bincount(codes + 1)[codes + 1] > 1))
+    if not len(rows):
+        return matches
+    days = np.datetime_as_string(matches["date"][rows], "D").tolist()
+    cells = (
+        matches[name][rows].tolist() for name in ("league", "season", "home_team", "away_team")
+    )
+    names = [
+        f"{'' if id_ is None else f'{id_} '}{'' if league == UNKNOWN_LEAGUE else f'{league} '}"
+        f"{f'{day} ' if day != 'NaT' else f'{season:.0f} ' if season == season else ''}{home} v {away}"
+        for id_, day, league, season, home, away in zip(ids[rows], days, *cells, strict=True)
+    ]
+    ids = ids.copy()
+    ids[rows] = names
+    if len(set(ids)) < len(ids):
+        figures = [
+            matches[n][rows]
+            for n in ("away_xg", "home_xg", "away_goals", "home_goals")
+            if n in matches
+        ]
+        seen = Counter(np.delete(ids, rows).tolist())
+        for row in rows[np.lexsort(figures)]:
+            seen[name := ids[row]] += 1
+            ids[row] = name if seen[name] == 1 else f"{name} #{seen[name]}"
+    return matches | {"match_id": ids}

@@ -1,0 +1,71 @@
+"""Find shots that one table lists twice, without mistaking two shots that look alike."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from xgkit._arguments import Floats, Integers
+from xgkit.sources.parsing.cells import Mask
+
+#: Different shots that must all recur, in a match with minutes and in one without.
+_ENOUGH_TIMED, _ENOUGH_UNTIMED = 2, 4
+
+
+def repeated_shots(
+    match: Integers, minute: Floats, details: Sequence[NDArray[Any]], ids: Floats | None = None
+) -> Mask:
+    """Return the rows that are copies of earlier ones.
+
+    A copy has the same id, minute and details. Without ids, one look-alike proves nothing, but a
+    match in which every shot comes twice was read twice.
+    """
+    repeated = np.zeros(len(match), np.bool_)
+    by_id = ids is not None and not np.isnan(ids).any()
+    if ids is not None and by_id:
+        rows = (
+            np.flatnonzero(pd.Index(ids).duplicated(keep=False))
+            if np.any(np.diff(np.sort(ids)) == 0)
+            else np.zeros(0, np.int64)
+        )
+        details = [*details, ids]
+    else:
+        rows = _suspects(match, [minute, *details])
+    if not len(rows):
+        return repeated
+    table = pd.DataFrame({place: key[rows] for place, key in enumerate((match, minute, *details))})
+    shot = table.groupby(list(table), dropna=False, sort=False).ngroup().to_numpy()
+    if by_id:
+        repeated[rows] = pd.Index(shot).duplicated()
+        return repeated
+    order = np.argsort(match[rows], kind="stable")
+    for places in np.split(order, np.flatnonzero(np.diff(match[rows][order])) + 1):
+        timed = not np.isnan(minute[rows[places]]).any()
+        repeated[rows[places]] = _copies_in_match(shot[places], timed)
+    return repeated
+
+
+def _suspects(match: Integers, keys: Sequence[NDArray[Any]]) -> Integers:
+    """Return the rows of the matches whose last shot comes more than once."""
+    last = np.zeros(match.max() + 1, np.int64)
+    last[match] = np.arange(len(match))
+    rows = np.arange(len(match))
+    for key in keys:
+        mine, theirs = key[rows], key[last][match[rows]]
+        rows = rows[(mine == theirs) | (mine != mine)]
+    suspect = np.bincount(match[rows], minlength=len(last)) > 1
+    return np.flatnonzero(suspect[match]) if suspect.any() else rows[:0]
+
+
+def _copies_in_match(shot: Integers, timed: bool) -> Mask:
+    _, kind, counts = np.unique(shot, return_inverse=True, return_counts=True)
+    copies = int(np.gcd.reduce(counts))
+    if copies > 1 and timed and len(counts) >= _ENOUGH_TIMED:
+        seen_before = pd.Series(kind).groupby(kind).cumcount().to_numpy()
+        return np.greater_equal(seen_before, counts[kind] // copies)
+    # Rounded xG can pair up by chance, so without minutes the whole run must recur in order.
+    runs = shot.reshape(copies, -1)
+    in_order = len(counts) >= _ENOUGH_UNTIMED and bool((runs == runs[0]).all())
+    return np.arange(len(shot)) >= (runs.shape[1] if in_order else len(shot))
