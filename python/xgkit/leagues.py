@@ -85,7 +85,11 @@ LEAGUES = (
     League("MEX-Liga MX", spellings=("Liga MX",)),
     League("POL-Ekstraklasa", spellings=("Ekstraklasa",)),
     League("SUI-Super League", spellings=("Swiss Super League", "Swiss Raiffeisen Super League")),
-    League("BRA-Serie A", spellings=("Brasileirao", "Brasileiro Serie A"), calendar_year=True),
+    League(
+        "BRA-Serie A",
+        spellings=("Brasileirao", "Brasileiro Serie A", "BRA-Serie A Betano"),
+        calendar_year=True,
+    ),
     League("CHN-Super League", spellings=("Chinese Super League",), calendar_year=True),
     League("FIN-Veikkausliiga", spellings=("Veikkausliiga",), calendar_year=True),
     League("IRL-Premier Division", calendar_year=True),

@@ -174,13 +174,13 @@ class Sheet:
         """Raise because the field `name` is absent."""
         raise kind(
             f"{self.name} {problem or f'has no {name} column'}. Its columns are "
-            f"{listed([h for h in self.columns if not isinstance(h, tuple)], 30)}. If one of "
+            f"{listed([h for h in self.columns if h != '' and not isinstance(h, tuple)], 30)}. If one of "
             f'them holds it, say so: columns={{"{name}": "its name"}}'
         )
 
 
 def outside(numbers: Floats, low: float, high: float, *, whole: bool = False) -> Mask:
-    """Return which numbers are infinite, out of range or, if they must be whole, not. NaN is not."""
+    """Return which numbers are infinite, out of range or wrongly fractional. NaN is none."""
     faulty: Mask = (numbers < low) | (numbers > high) | np.isinf(numbers)
     return faulty | (np.floor(numbers) < numbers) if whole else faulty
 

@@ -143,7 +143,7 @@ def _from_number(number: float) -> datetime.datetime:
 
 
 def _clock(cell: Any) -> int | None:
-    """Return the seconds past midnight of a time of day. What follows, such as a zone, is ignored."""
+    """Return a time of day in seconds. What follows it, such as a zone, is ignored."""
     text = to_text(cell)
     if text is None or text == ".":
         return None

@@ -40,7 +40,7 @@ def read_leagues(sheet: Sheet, options: Options) -> Labels:
 
 
 def _in_country(league: str | None, country: str | None, provider: str | None) -> str | None:
-    """A user's own names are left alone, unless they would be taken for another country's."""
+    """Leave a user's own name alone, unless it would be taken for another country's league."""
     known = find_league(league) if league else None
     if league and (provider or (known and known.name != league)):
         return league_name(league, country)

@@ -52,7 +52,7 @@ def read_match_rows(sheet: Sheet, options: Options) -> Part:
 
 
 def _blank_zero_xg(matches: Columns, sheet: Sheet) -> None:
-    """Providers write 0 for both sides where they have no data."""
+    """Read 0 for both sides as missing: providers write that where they have no data."""
     rows = np.flatnonzero((matches["home_xg"] == 0) & (matches["away_xg"] == 0))
     matches["home_xg"][rows] = matches["away_xg"][rows] = np.nan
     if played := [row for row in rows if not np.isnan(matches["home_goals"][row])]:

@@ -1,5 +1,6 @@
 """Join the parts of a source, so that each match is there once and has an id of its own."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -171,6 +172,12 @@ def _report_same_day(matches: Columns) -> None:
         warn(f"the same teams meet twice in a day, under different ids, and both count: {names}")
 
 
+def _own_id(shared: object, day: str, league: str, season: float, home: str, away: str) -> str:
+    when = day if day != "NaT" else None if math.isnan(season) else f"{season:.0f}"
+    words = (shared, None if league == UNKNOWN_LEAGUE else league, when, home, "v", away)
+    return " ".join([str(word) for word in words if word is not None])
+
+
 def _with_ids(matches: Columns) -> Columns:
     """Name each match that has no id, or shares one, after itself, so that order is no matter."""
     ids = matches["match_id"]
@@ -182,11 +189,7 @@ def _with_ids(matches: Columns) -> Columns:
     cells = (
         matches[name][rows].tolist() for name in ("league", "season", "home_team", "away_team")
     )
-    names = [
-        f"{'' if id_ is None else f'{id_} '}{'' if league == UNKNOWN_LEAGUE else f'{league} '}"
-        f"{f'{day} ' if day != 'NaT' else f'{season:.0f} ' if season == season else ''}{home} v {away}"
-        for id_, day, league, season, home, away in zip(ids[rows], days, *cells, strict=True)
-    ]
+    names = list(map(_own_id, ids[rows], days, *cells))
     ids = ids.copy()
     ids[rows] = names
     if len(set(ids)) < len(ids):

@@ -18,7 +18,7 @@ _USUAL_BOOKS = ("b365", "pinnacle", "average", "best")
 
 
 def read_odds(sheet: Sheet) -> Columns:
-    """Return the odds and handicap lines. Unusable ones become missing, except in a user's frame."""
+    """Return the odds and handicap lines. Bad ones become missing, except in a user's frame."""
     if sheet.provider is None:
         sheet.fields = _own_fields(sheet) | sheet.fields
     names = [name for name in sheet.fields if is_price(name)]

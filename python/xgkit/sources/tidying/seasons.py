@@ -102,7 +102,7 @@ def _from_dates(days: Dates, home: Objects, away: Objects, summer: bool | None) 
     teams = codes.reshape(2, -1)
 
     def oddness(seasons: Integers) -> tuple[int, int]:
-        """A wrong split repeats fixtures within a season, and spreads teams over more seasons."""
+        """Count fixtures repeated within a season, and then teams' seasons."""
         entries = seasons * len(names) + teams
         fixtures = entries[0] * len(names) + teams[1]
         return len(fixtures) - len(np.unique(fixtures)), len(np.unique(entries))

@@ -123,7 +123,7 @@ def _repeats(sheet: Sheet, shots: Columns) -> Mask:
 
 
 def _chains(sheet: Sheet, shots: Columns, counted: Mask) -> Integers:
-    """Number each side's chances. An own goal is a link too: a rebound from it starts afresh."""
+    """Return each shot's chain. Own goals take part, so a rebound after one joins no shot."""
     if "chain" in sheet:
         return _stated_chains(sheet)
     rebound = sheet.flags("rebound") == 1
@@ -165,12 +165,14 @@ def _count_goals(
         remedy = "Add home_goals and away_goals, or an own_goal column"
         if (result == GOAL).sum() >= _GOALS_WITHOUT_OWN_GOAL:
             warn(
-                f"{sheet.name} has no scores and leaves out own goals, so its matches have no score. {remedy}"
+                f"{sheet.name} has no scores and leaves out own goals, so its matches have "
+                f"no score. {remedy}"
             )
             goals[:] = np.nan
         else:
             warn(
-                f"{sheet.name} has no scores, so they were counted from its goals, with no own goals. {remedy} to be sure"
+                f"{sheet.name} has no scores, so they were counted from its goals, with "
+                f"no own goals. {remedy} to be sure"
             )
     return goals.T
 

@@ -213,9 +213,12 @@ def _find_side_column(sheet: Sheet) -> None:
         return
     if _says_sides(sheet, venue := sheet.headers.get("venue")):
         fields["side"] = venue
-    elif "home_team" in sheet and _says_sides(sheet, fields.get("team")):
-        if not _says_sides(sheet, fields["home_team"]):  # teams can be called A and H
-            fields["side"] = fields.pop("team")
+    elif (
+        "home_team" in sheet
+        and not _says_sides(sheet, fields["home_team"])
+        and _says_sides(sheet, fields.get("team"))
+    ):
+        fields["side"] = fields.pop("team")
 
 
 def _says_sides(sheet: Sheet, header: Hashable) -> bool:

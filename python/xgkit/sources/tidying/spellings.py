@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,8 @@ from xgkit.sources.tidying.parts import Columns, Part
 from xgkit.tables import MATCH_KEYS
 
 _TEAMS = ("home_team", "away_team")
+#: League, name and season.
+_Team: TypeAlias = tuple[str, str, float | None]
 
 
 def unify_spellings(parts: Sequence[Part], matches: Columns, sheet: Integers) -> None:
@@ -36,10 +39,14 @@ def unify_spellings(parts: Sequence[Part], matches: Columns, sheet: Integers) ->
         links, seasons = pair_tables(_frame(matches, ours), _frame(matches, theirs), set())
         doubtful = {pair for season in seasons for pair in season.doubtful}
         names = _names(matches, ours[links.ours], theirs[links.theirs], doubtful)
-        for column in _TEAMS:
-            teams = zip(matches["league"][theirs], matches[column][theirs], strict=True)
-            matches[column][theirs] = [names.get(team, team[1]) for team in teams]
-        renamed |= {their: our for (_, their), our in names.items() if their != our}
+        for row in theirs.tolist():
+            league, season = matches["league"][row], matches["season"][row]
+            for column in _TEAMS:
+                their = matches[column][row]
+                our = names.get((league, their, season)) or names.get((league, their, None), their)
+                matches[column][row] = our
+                if our != their:
+                    renamed[their] = our
         settled |= layout == other
     if renamed:
         pairs = listed([f"{their!r} as {our!r}" for their, our in sorted(renamed.items())])
@@ -54,15 +61,19 @@ def _frame(matches: Columns, rows: Integers) -> pd.DataFrame:
 
 def _names(
     matches: Columns, ours: Integers, theirs: Integers, doubtful: set[tuple[str, str]]
-) -> dict[tuple[str, str], str]:
-    """Return our name for each of their leagues' teams, from rows that are one match."""
-    votes: Counter[tuple[str, str, str]] = Counter()
-    for our, their in zip(ours, theirs, strict=True):
-        leagues = matches["league"][[our, their]]
-        if len({*leagues} - {UNKNOWN_LEAGUE}) <= 1:
-            votes.update((leagues[1], matches[c][their], matches[c][our]) for c in _TEAMS)
-    return {
-        (league, their): our
-        for (league, their, our), _ in reversed(votes.most_common())
-        if (our, their) not in doubtful
-    }
+) -> dict[_Team, str]:
+    """Return our name for their teams, from rows that are one match.
+
+    A source may rename a club, so each season has its own answer. None stands for any other.
+    """
+    votes: Counter[tuple[_Team, str]] = Counter()
+    leagues = matches["league"]
+    for our, their in zip(ours.tolist(), theirs.tolist(), strict=True):
+        if len({leagues[our], leagues[their]} - {UNKNOWN_LEAGUE}) <= 1:
+            for column in _TEAMS:
+                for season in (matches["season"][their], None):
+                    votes[
+                        (leagues[their], matches[column][their], season), matches[column][our]
+                    ] += 1
+    ranked = sorted(votes, key=lambda vote: (votes[vote], vote[1]))
+    return {team: our for team, our in ranked if (our, team[1]) not in doubtful}
