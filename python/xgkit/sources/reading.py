@@ -126,7 +126,7 @@ def read_table(
     return load(source, options, "matches" if add_up else None)
 
 
-def read_bytes(content: bytes, name: str) -> pd.DataFrame:
+def parse_table(content: bytes, name: str) -> pd.DataFrame:
     """Read what a file called `name` would hold, as `read_table` does, touching no disk."""
     loader = Loader(Options(), None)
     loader.add_sheets(loader.opener().parse(content, Path(name)))
