@@ -28,6 +28,7 @@ __all__ = [
     "goal_spreads",
     "goal_tails",
     "implied_probabilities",
+    "json_depth",
     "location_features",
     "log_rate_range",
     "merge_chains",
@@ -137,6 +138,8 @@ class TextTable:
     def row_end(self, row: int) -> int | None: ...
     def numbers(self, column: int) -> _Floats | None: ...
     def labels(self, column: int) -> tuple[_Integers, list[str]]: ...
+
+def json_depth(text: bytes) -> int: ...
 
 _League: TypeAlias = tuple[_Integers, _Integers, _Integers, _Integers, object]
 
