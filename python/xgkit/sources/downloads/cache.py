@@ -1,0 +1,56 @@
+"""The download cache: each source's responses as served, and which of them are final."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import platformdirs
+
+from xgkit._files import write_atomically
+
+#: The folder of this layout. A release that changes the layout must still read this one.
+VERSION = "v1"
+
+
+class Cache:
+    """Files by name, such as ``understat/EPL_2024.json``. Only `store` changes the disk."""
+
+    def __init__(self, cache_dir: str | os.PathLike[str] | None) -> None:
+        root = cache_dir or os.environ.get("XGKIT_CACHE_DIR")
+        root = root or platformdirs.user_cache_path("xgkit", appauthor=False)
+        self.folder = Path(root).expanduser() / VERSION
+
+    def path(self, name: str) -> Path:
+        """Return where the file called `name` is kept."""
+        return self.folder / name
+
+    def holds(self, name: str) -> bool:
+        """Return whether there is a copy of `name`."""
+        return self.path(name).is_file()
+
+    def is_final(self, name: str) -> bool:
+        """Return whether the copy was marked as final, and is still the one that was marked."""
+        try:
+            return self._mark(name).read_bytes() == _digest(self.path(name).read_bytes())
+        except FileNotFoundError:
+            return False
+
+    def store(self, name: str, content: bytes, *, final: bool) -> None:
+        """Keep `content`. A mark holds its digest, so it can never vouch for another copy."""
+        _write(self.path(name), content)
+        if final:
+            _write(self._mark(name), _digest(content))
+        else:
+            self._mark(name).unlink(missing_ok=True)
+
+    def _mark(self, name: str) -> Path:
+        return self.folder / "final" / f"{name}.sha256"
+
+
+def _digest(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest().encode()
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, content)
