@@ -41,6 +41,9 @@ if TYPE_CHECKING:
     from xgkit.seasons.simulate import title_odds_over_time as title_odds_over_time
     from xgkit.sources.demo.league import DemoData as DemoData
     from xgkit.sources.demo.league import demo_data as demo_data
+    from xgkit.sources.downloads.download import Download as Download
+    from xgkit.sources.downloads.download import download as download
+    from xgkit.sources.downloads.stored import read_cache as read_cache
     from xgkit.sources.joining import add_odds as add_odds
     from xgkit.sources.reading import read_matches as read_matches
     from xgkit.sources.reading import read_shots as read_shots
@@ -81,6 +84,8 @@ _EXPORTS = {
     "seasons.replay": ["replay_season"],
     "seasons.simulate": ["simulate_season", "title_odds_over_time"],
     "sources.demo.league": ["DemoData", "demo_data"],
+    "sources.downloads.download": ["Download", "download"],
+    "sources.downloads.stored": ["read_cache"],
     "sources.joining": ["add_odds"],
     "sources.reading": ["read_matches", "read_shots"],
     "xg.finishing": ["finishing"],
