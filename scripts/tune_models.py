@@ -42,14 +42,14 @@ STAKES = ["stakes.effect", "stakes.title", "stakes.place", "stakes.reach", "stak
 FILTER = [
     *("class_variance", "class_summer", "class_reversion", "form_variance", "form_days"),
     *("newcomer_mean", "newcomer_variance", "tempo_daily", "tempo_summer", "tempo_stretch"),
-    *("level_daily", "xg_weight", "stretch", "rho"),
+    *("level_daily", "xg_weight", "stretch", "damping", "rho"),
 ]
 ODDS = [
     *("odds_noise", "odds_noise_growth", "odds_tempo_noise"),
     *("class_reaction", "form_reaction", "tempo_reaction"),
 ]
 FIT = [
-    *("half_life", "xg_weight", "strength_precision", "tempo_precision"),
+    *("half_life", "xg_weight", "tempo_precision"),
     *("newcomer_mean", "xg_stretch"),
 ]
 
@@ -141,7 +141,7 @@ def report(data: Data, *, tune: bool) -> None:
     priced = columns._replace(odds=market_rates(data.history, MARKET.rho))
     runs: list[tuple[str, Kernel, Columns, Any, list[str]]] = [
         ("DixonColes()", dixon_coles, columns, DIXON_COLES, [*FIT, "stakes.effect"]),
-        ("  on goals alone", dixon_coles, goals, DIXON_COLES, []),
+        ("  on goals alone", dixon_coles, goals, DIXON_COLES, ["strength_precision"]),
         ("DynamicRatings()", dynamic, columns, RESULTS, [*FILTER, "finishing", *STAKES]),
         ("  on goals alone", dynamic, goals, RESULTS, ["goals_stretch"]),
         ("DynamicRatings(market=True)", dynamic, priced, MARKET, [*FILTER, *ODDS, "stakes.effect"]),

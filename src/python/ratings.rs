@@ -70,7 +70,7 @@ impl Columns<'_> {
                 finishing,
                 stretch,
                 goals_stretch,
-                tempo_stretch,
+                tempo_stretch, damping,
                 odds_noise,
                 odds_noise_growth,
                 odds_tempo_noise,

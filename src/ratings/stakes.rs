@@ -66,8 +66,9 @@ impl Stakes {
         let per_spread = 0.5 / (self.reach * self.reach * left);
         let closeness = |place: usize| {
             let rival = if points >= ranked[place - 1] { ranked[place] } else { ranked[place - 1] };
-            let distance = (points - rival) * (points - rival) * per_spread;
-            if distance < 10.0 { (-distance).exp() } else { 0.0 }
+            let gap = (points - rival).abs();
+            // A gap of more than a win in every match left cannot be closed.
+            if gap > 3.0 * left + 1e-9 { 0.0 } else { (-gap * gap * per_spread).exp() }
         };
         let places: f64 = (2..=LAST_PRIZE).chain([teams - 2]).map(closeness).sum();
         let at_stake = self.title * closeness(1) + self.place * places + closeness(teams - 3);

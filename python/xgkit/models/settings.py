@@ -10,11 +10,11 @@ from dataclasses import dataclass
 class Stakes:
     """The effect of having something to play for late in a season."""
 
-    effect: float = 0.85
+    effect: float = 0.83
     title: float = 1.8
     place: float = 0.22
-    reach: float = 2.2
-    fade: float = 6.5
+    reach: float = 2.3
+    fade: float = 6.9
 
 
 NO_STAKES = Stakes(effect=0.0)
@@ -24,14 +24,14 @@ NO_STAKES = Stakes(effect=0.0)
 class DixonColesSettings:
     """The fit's weights and priors."""
 
-    half_life: float = 210.0
-    xg_weight: float = 0.65
+    half_life: float = 200.0
+    xg_weight: float = 0.63
     shrinkage: float = 1.0
     fits_rho: bool = True
-    strength_precision: float = 8.0
+    strength_precision: float = 3.5
     tempo_precision: float = 20.0
-    newcomer_mean: float = -0.3
-    xg_stretch: float = 0.45
+    newcomer_mean: float = -0.32
+    xg_stretch: float = 0.33
     stakes: Stakes = Stakes()
 
 
@@ -58,11 +58,12 @@ class DynamicSettings:
     stretch: float = 1.16
     goals_stretch: float = 1.08
     tempo_stretch: float = 0.95
+    damping: float = 0.16
     rho: float = -0.082
     odds_noise: float = 0.017
     odds_noise_growth: float = 0.8
     odds_tempo_noise: float = 0.0022
-    odds_stakes: float = 0.8
+    odds_stakes: float = 0.5
     class_reaction: float = 0.013
     form_reaction: float = 0.014
     tempo_reaction: float = 0.013
@@ -86,5 +87,7 @@ MARKET = DynamicSettings(
     stretch=1.03,
     goals_stretch=1.01,
     tempo_stretch=0.97,
+    damping=0.06,
     rho=-0.085,
+    stakes=Stakes(effect=0.73),
 )

@@ -196,8 +196,10 @@ impl<'a> Filter<'a> {
             self.strength.expect(&terms) + constant
         });
         let tempos = game.teams.map(|team| self.tempo.expect(&self.tempo_of(team)));
-        let supremacy = game.venue * self.strength.mean[HOME] + home - away + shift;
-        rates(supremacy, self.tempo.mean[LEVEL] + tempos[0] + tempos[1])
+        let openness = self.tempo.mean[LEVEL] + tempos[0] + tempos[1];
+        let supremacy = game.venue * self.strength.mean[HOME] + home - away;
+        let damping = self.settings.damping * (openness - LEVEL_PRIOR.0).clamp(-1.0, 1.0);
+        rates(supremacy * (1.0 - damping) + shift, openness)
     }
 
     /// Learns from a match of the current day, if it was played, and from its odds' goal rates.

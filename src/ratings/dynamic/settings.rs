@@ -43,6 +43,9 @@ pub struct Settings {
     pub goals_stretch: f64,
     /// A forecast's multiple of tempo.
     pub tempo_stretch: f64,
+    /// The share by which a forecast's supremacy falls for each unit of openness: where goals come
+    /// easily, a gap in strength makes for a smaller ratio of them.
+    pub damping: f64,
     /// The variance of the supremacy in an even match's odds about the ratings.
     pub odds_noise: f64,
     /// The share by which that grows with the square of the supremacy.
