@@ -9,6 +9,7 @@ mod schedule;
 mod simulate;
 mod table;
 mod uncertain;
+mod variates;
 
 pub use fixed::Scoring;
 pub use rules::{Criterion, Rules};

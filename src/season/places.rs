@@ -5,7 +5,7 @@
 
 use fearless_simd::{i16x32, i32x16, prelude::*};
 
-use super::batch::{Goals, LANES};
+use super::batch::{Goals, LANES, Numbers, PARTS, ZEROS, members};
 use super::ranking::{Entry, Ranking, Results, total};
 use super::rules::{Criterion, Rules};
 use super::schedule::{Record, Schedule, Side};
@@ -63,13 +63,6 @@ fn packable(rules: &Rules, records: &[Record]) -> Vec<Criterion> {
     criteria.take_while(|&criterion| total(&records[0], criterion).is_some()).collect()
 }
 
-/// One number in each season of a batch.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Numbers([i32; LANES]);
-
-const ZEROS: Numbers = Numbers([0; LANES]);
-
 /// A team's figures over the fixtures.
 #[derive(Clone, Copy)]
 struct Gains {
@@ -110,15 +103,12 @@ impl<'a> Tables<'a> {
         Self { start, gains, values: zeros.clone(), keys: zeros.clone(), places: zeros }
     }
 
+    /// Each team's place in one lane, and the points that it took from the fixtures.
     #[inline(always)]
-    pub fn place(&self, team: usize, lane: usize) -> usize {
-        self.places[team].0[lane] as usize
-    }
-
-    /// The points that a team takes from the fixtures.
-    #[inline(always)]
-    pub fn points_gained(&self, team: usize, lane: usize) -> usize {
-        self.gains[team].added_to(&Record::default(), lane).points() as usize
+    pub fn endings(&self, lane: usize) -> impl Iterator<Item = (usize, usize)> {
+        self.places.iter().zip(&self.gains).map(move |(places, gains)| {
+            (places.0[lane] as usize, gains.added_to(&Record::default(), lane).points() as usize)
+        })
     }
 
     /// Ranks every lane. `key` decides the lots.
@@ -127,25 +117,40 @@ impl<'a> Tables<'a> {
         for (gains, sides) in self.gains.iter_mut().zip(&self.start.sides) {
             add_up(simd, gains, sides, goals);
         }
-        self.pack_keys();
+        self.pack_keys(simd);
         let tied = self.compare_keys(simd);
         self.settle(goals, &tied, key);
     }
 
     /// Packs as many criteria as the batch's range of values leaves room for.
     #[inline(always)]
-    fn pack_keys(&mut self) {
+    fn pack_keys<S: Simd>(&mut self, simd: S) {
         self.keys.fill(ZEROS);
         let mut span: i32 = 1;
         for &criterion in &self.start.packed {
-            let (mut low, mut high) = (i32::MAX, i32::MIN);
+            // A total is linear in the record, so four weights take the choice out of the lanes.
+            let of = |record: Record| total(&record, criterion).unwrap_or_default();
+            let none = Record::default();
+            let won = of(Record { won: 1, ..none });
+            let drawn = of(Record { drawn: 1, ..none });
+            let goals_for = of(Record { goals_for: 1, ..none });
+            let goals_against = of(Record { goals_against: 1, ..none });
+            let (mut low, mut high) =
+                (i32x16::splat(simd, i32::MAX), i32x16::splat(simd, i32::MIN));
             let teams = self.values.iter_mut().zip(&self.gains).zip(&self.start.records);
-            for ((values, gains), start) in teams {
-                for (lane, value) in values.0.iter_mut().enumerate() {
-                    *value = total(&gains.added_to(start, lane), criterion).unwrap_or_default();
-                    (low, high) = (low.min(*value), high.max(*value));
+            for ((values, gains), &start) in teams {
+                let start = of(start);
+                for part in 0..PARTS {
+                    let value = gains.won.part(simd, part) * won
+                        + gains.drawn.part(simd, part) * drawn
+                        + gains.goals_for.part(simd, part) * goals_for
+                        + gains.goals_against.part(simd, part) * goals_against
+                        + start;
+                    (low, high) = (low.min(value), high.max(value));
+                    values.set_part(part, value);
                 }
             }
+            let (low, high) = (low.reduce_min(), high.reduce_max());
             let Some(wider) = span.checked_mul(high - low + 1) else { return };
             span = wider;
             for (keys, values) in self.keys.iter_mut().zip(&self.values) {
@@ -162,17 +167,16 @@ impl<'a> Tables<'a> {
         let mut tied = [0; LANES];
         for (team, (keys, places)) in self.keys.iter().zip(&mut self.places).enumerate() {
             let mut tied_lanes = 0;
-            for first in (0..LANES).step_by(16) {
-                let lanes = first..first + 16;
-                let ours = i32x16::from_slice(simd, &keys.0[lanes.clone()]);
+            for part in 0..PARTS {
+                let ours = keys.part(simd, part);
                 let (mut ahead, mut level) = (i32x16::splat(simd, 0), i32x16::splat(simd, 0));
                 for other in &self.keys {
-                    let theirs = i32x16::from_slice(simd, &other.0[lanes.clone()]);
+                    let theirs = other.part(simd, part);
                     ahead -= theirs.simd_gt(ours).to_vector();
                     level -= theirs.simd_eq(ours).to_vector();
                 }
-                ahead.store_slice(&mut places.0[lanes]);
-                tied_lanes |= level.simd_gt(1).to_bitmask() << first;
+                places.set_part(part, ahead);
+                tied_lanes |= level.simd_gt(1).to_bitmask() << (16 * part);
             }
             for lane in members(tied_lanes) {
                 tied[lane] |= 1 << team;
@@ -256,16 +260,6 @@ fn add_up<S: Simd>(simd: S, gains: &mut Gains, sides: &[usize], goals: &[Goals<S
             }
         }
     }
-}
-
-/// The places of the set bits.
-#[inline(always)]
-fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let member = (set != 0).then_some(set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        member
-    })
 }
 
 /// One season of a batch.

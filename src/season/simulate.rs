@@ -118,11 +118,11 @@ impl Endings {
     #[inline(always)]
     fn count(&mut self, tables: &Tables, teams: usize, lanes: usize) {
         let width = self.points_gained.len() / teams;
-        let rows = self.places.chunks_mut(teams).zip(self.points_gained.chunks_mut(width));
-        for (team, (places, points)) in rows.enumerate() {
-            for lane in 0..lanes {
-                places[tables.place(team, lane)] += 1;
-                points[tables.points_gained(team, lane)] += 1;
+        // Teams go inside, since one team's lanes would queue for the same few counters.
+        for lane in 0..lanes.min(LANES) {
+            for (team, (place, points)) in tables.endings(lane).enumerate() {
+                self.places[team * teams + place] += 1;
+                self.points_gained[team * width + points] += 1;
             }
         }
     }
