@@ -153,6 +153,13 @@ def test_several_leagues_on_the_same_days(season, named):
     assert_all_paired(truth, respelt(both, unlike))
 
 
+def test_odds_with_no_dates_or_scores_must_be_the_very_same_fixtures(season):
+    sheet = respelt(season, shortened)[[*TEAMS, *B365]]
+    assert_all_paired(season, sheet)
+    with pytest.warns(xk.DataWarning, match="give both tables dates"):
+        assert xk.add_odds(bare(season), sheet[:200]).b365_home.isna().all()
+
+
 def test_pairs_that_meet_twice_at_a_ground(season):
     again = season.assign(
         match_id=season.index,
@@ -206,8 +213,9 @@ def test_fixtures_too_far_ahead_to_be_priced_are_no_fault():
 
 
 def test_repeated_rows_of_odds_are_used_only_if_they_agree(season):
-    assert_all_paired(season, pd.concat([season, season[:5]]))
-    rival = season[:1].assign(b365_home=99.0, match_id=1)
+    copy = season[:1].assign(match_id=1, league="Unknown league")
+    assert_all_paired(season, pd.concat([season, copy]))
+    rival = copy.assign(b365_home=99.0)
     with pytest.warns(xk.DataWarning, match="different prices"):
         joined = xk.add_odds(bare(season), pd.concat([season, rival]))
     assert joined.b365_home.isna().tolist() == [True] + [False] * 379

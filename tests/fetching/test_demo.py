@@ -30,6 +30,8 @@ def test_the_tables_have_the_usual_columns_and_say_that_they_are_synthetic(demo)
     assert tuple(demo.shots)[: len(SHOT_COLUMNS)] == SHOT_COLUMNS
     assert tuple(demo.matches)[: len(MATCH_COLUMNS)] == MATCH_COLUMNS
     assert {*demo.shots.league, *demo.matches.league} == {"Synthetic League"}
+    pd.testing.assert_frame_equal(xk.read_shots(demo.shots), demo.shots)
+    pd.testing.assert_frame_equal(xk.read_matches(demo.matches)[list(demo.matches)], demo.matches)
     assert len(set(player_names())) == len(player_names())
 
 
@@ -56,7 +58,8 @@ def test_the_last_season_is_in_progress_with_one_round_priced(demo):
 def test_matches_are_their_shots_added_up_with_a_few_own_goals(demo):
     played = demo.matches.dropna(subset="home_goals").reset_index(drop=True)
     columns = ["match_id", "home_xg", "away_xg"]
-    pd.testing.assert_frame_equal(xk.read_matches(demo.shots)[columns], played[columns])
+    added_up = xk.read_matches(demo.shots).sort_values("match_id", ignore_index=True)
+    pd.testing.assert_frame_equal(added_up[columns], played[columns])
     scored = demo.shots.groupby(["match_id", "side"]).is_goal.sum().unstack(fill_value=0)
     own_goals = played[["away_goals", "home_goals"]].to_numpy() - scored.to_numpy()
     assert own_goals.min() == 0

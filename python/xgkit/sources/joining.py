@@ -71,7 +71,8 @@ def add_odds(
     joined = pd.concat([ours.loc[:, ~ours.columns.isin(columns)], added], axis=1)
     if ours.columns.isin(columns).any():
         joined = joined[list(dict.fromkeys([*ours.columns, *columns]))]
-    joined.attrs = ours.attrs
+    providers = {*ours.attrs.get("sources", ()), *theirs.attrs.get("sources", ())}
+    joined.attrs = {**ours.attrs, "sources": tuple(sorted(providers))}
     return joined
 
 

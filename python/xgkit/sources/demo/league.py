@@ -132,6 +132,7 @@ def _play(random: RandomState, season: int, clubs: Integers, rates: Floats) -> D
         team=pd.Index(CLUBS)[club],
         player=pd.Index(player_names())[club * len(SHOT_SHARES) + shots["shooter"].to_numpy()],
     )
+    shots = shots.astype({"home_goals": np.int64, "away_goals": np.int64})
     return DemoData(shots[[*SHOT_COLUMNS, *(n for n in SHOT_DETAILS if n in shots)]], matches)
 
 

@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 import pandas as pd
 
 from xgkit.errors import DataWarning, InputError
-from xgkit.leagues import season_label
+from xgkit.leagues import find_league, season_label
 from xgkit.sources.reading import parse_table
 
 #: Seasons that ended for good with fixtures unplayed.
@@ -38,7 +38,8 @@ class Season:
     year: int
 
     def __str__(self) -> str:
-        return f"{self.league} {season_label(self.year, self.league)}"
+        label = season_label(self.year, self.league) if find_league(self.league) else self.year
+        return f"{self.league} {label}"
 
 
 @dataclass(frozen=True)

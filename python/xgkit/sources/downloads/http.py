@@ -79,7 +79,7 @@ class Client:
             except _BusyError as busy:
                 if busy.retry_after > MAX_RETRY_AFTER:
                     raise RefusedError(
-                        f"{busy}, and the server asks to be left for {busy.retry_after:,.0f} seconds"
+                        f"{busy}, and it asks to be left for {busy.retry_after:,.0f} seconds"
                     ) from None
                 if (wait := next(waits, None)) is None:
                     raise RefusedError(f"{busy}, on each of {len(BACKOFF) + 1} tries") from None

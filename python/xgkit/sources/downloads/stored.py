@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Sequence
+from pathlib import Path
 
 import pandas as pd
 
@@ -59,7 +60,7 @@ def read_cache(
         raise InputError("football-data has no shots; choose 'understat' or 'statsbomb'")
     lists = {each: _find_list(cache, each, sources, shots) for each in seasons}
     if shots:
-        return _stack([_shots(cache, each, file) for each, file in lists.items()])
+        return read_shots([path for each in lists.items() for path in _shot_paths(cache, *each)])
 
     fixtures = _fixtures(cache)
     tables = []
@@ -103,7 +104,7 @@ def _shot_files(cache: Cache, season: Season, listing: File) -> list[File]:
     return statsbomb.shot_files(matches)
 
 
-def _shots(cache: Cache, season: Season, listing: File) -> pd.DataFrame:
+def _shot_paths(cache: Cache, season: Season, listing: File) -> list[Path]:
     paths = [cache.path(file.name) for file in _shot_files(cache, season, listing)]
     held = [path for path in paths if path.is_file()]
     if not held or len(held) < len(paths):
@@ -116,7 +117,7 @@ def _shots(cache: Cache, season: Season, listing: File) -> pd.DataFrame:
         held = [path for path in paths if understat.has_shots(path.read_bytes())]
         if empty := [path.stem for path in paths if path not in held]:
             warn(f"{season}: Understat lists no shots for match {', '.join(empty)}")
-    return read_shots(held)
+    return held
 
 
 def _matches(cache: Cache, season: Season, listing: File) -> pd.DataFrame:
@@ -124,7 +125,7 @@ def _matches(cache: Cache, season: Season, listing: File) -> pd.DataFrame:
     if listing.site is statsbomb.SITE:
         events = _shot_files(cache, season, listing)
         if events and all(cache.holds(file.name) for file in events):
-            return read_matches(_shots(cache, season, listing))
+            return read_matches(_shot_paths(cache, season, listing))
     return read_matches(cache.path(listing.name))
 
 
@@ -157,7 +158,7 @@ def _odds(cache: Cache, season: Season, fixtures: pd.DataFrame | None) -> pd.Dat
 
 
 def _stack(tables: list[pd.DataFrame]) -> pd.DataFrame:
-    return tables[0] if len(tables) == 1 else pd.concat(tables, ignore_index=True)
+    return tables[0] if len(tables) == 1 else read_matches(tables)
 
 
 def _remedy(season: Season, source: str, shots: bool) -> str:

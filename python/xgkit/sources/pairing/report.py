@@ -66,6 +66,8 @@ def _cause(matches: pd.DataFrame, season: Season, missed: NDArray[np.bool_]) -> 
     teams = {fixtures.names[team] for team in np.unique(fixtures.teams[missed])}
     lost = sorted(teams - season.found)
     examples = _fixtures(matches, fixtures.rows[missed])
+    if not lost and any(np.isinf(each.span[0]) for each in (fixtures, *season.compared)):
+        return f"without dates, no row of the odds is surely {examples}; give both tables dates"
     if not lost:
         return f"the odds have no row with the teams and date of {examples}"
     cause = f"{_some(map(repr, lost))} could not be found in the odds, for {examples}"

@@ -43,6 +43,9 @@ def link_rows(ours: Fixtures, theirs: Fixtures, partner: Integers) -> Links:
         once = len(np.unique(i)) == len(np.unique(j)) == len(i)
         if once and np.count_nonzero(fits) >= max(5, 0.75 * len(i)):
             fits |= undated | (score > 0)
+        # With no dates and no scores, only the very same list of fixtures shows the same season.
+        if once and len(ours.rows) == len(theirs.rows) == len(i) and not score.any():
+            fits |= undated
 
     cost = 4 * np.where(undated, _UNDATED, gap) + np.where(both_unplayed, 0, 1 - score)
     return Links(ours.rows[i[fits]], theirs.rows[j[fits]], cost[fits], score[fits])

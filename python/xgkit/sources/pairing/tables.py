@@ -65,7 +65,7 @@ def _compare(
     }
     season.found |= {our for our, _ in spellings.values()}
     season.doubtful |= {spellings[their] for their in teams.doubtful}
-    if len(links.ours) or ours.league == theirs.league:
+    if len(links.ours) or ours.league == theirs.league or 2 * len(spellings) > len(theirs.names):
         season.spare |= {name for team, name in enumerate(theirs.names) if team not in spellings}
     # Only names that several linked matches bear out are carried to other seasons.
     linked = theirs.teams[np.searchsorted(theirs.rows, links.theirs)]
