@@ -1,0 +1,108 @@
+"""``xgkit backtest``: score models against a bookmaker."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+import xgkit as xk
+from xgkit.cli.choices import MODEL_NAMES, model_named
+from xgkit.cli.inputs import Data, Odds
+from xgkit.cli.outputs import Output, Plot, working
+from xgkit.cli.parsing import items, parts
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_TABLES: dict[str, Callable[["xk.Backtest"], "pd.DataFrame"]] = {
+    "scores": lambda result: result.scores,
+    "leagues": lambda result: result.scores_by("league"),
+    "seasons": lambda result: result.scores_by("season"),
+    "forecasts": lambda result: result.forecasts,
+    "bets": lambda result: result.bets,
+    "luck": lambda result: result.corrected,
+    "calibration": lambda result: result.calibration(),
+    "draws": lambda result: result.draw_rates,
+}
+
+
+class Show(StrEnum):
+    """The results on offer."""
+
+    SCORES = "scores"
+    LEAGUES = "leagues"
+    SEASONS = "seasons"
+    FORECASTS = "forecasts"
+    BETS = "bets"
+    LUCK = "luck"
+    CALIBRATION = "calibration"
+    DRAWS = "draws"
+
+
+class Market(StrEnum):
+    """What is bet on."""
+
+    RESULT = "1x2"
+    TOTALS = "totals"
+
+
+def backtest(
+    data: Data,
+    prices: Odds,
+    out: Output,
+    model: Annotated[
+        list[str] | None,
+        Option(metavar="NAMES", help=f"{MODEL_NAMES}; or rolling, the default, for all 28."),
+    ] = None,
+    show: Annotated[Show, Option(help="The result to give.")] = Show.SCORES,
+    bookmaker: Annotated[str, Option(metavar="BOOK", help="The book to beat, or none.")] = "b365",
+    start: Annotated[str | None, Option(metavar="YYYY-MM-DD", help="First day to score.")] = None,
+    end: Annotated[str | None, Option(metavar="YYYY-MM-DD", help="Last day to score.")] = None,
+    bet_at: Annotated[
+        str | None, Option(metavar="BOOK", help="Take another book's odds, such as best.")
+    ] = None,
+    market: Annotated[Market, Option(help="Bet on results, or on 2.5 goals.")] = Market.RESULT,
+    min_edge: Annotated[float, Option(help="Bet only on an edge above this, such as 0.05.")] = 0.0,
+    odds_range: Annotated[
+        str | None, Option(metavar="LOW-HIGH", help="The odds to take, such as 1.5-4.")
+    ] = None,
+    kelly: Annotated[
+        float | None, Option(help="Stake this fraction of the Kelly stake, not one unit.")
+    ] = None,
+    bankroll: Annotated[float | None, Option(help="The money at the start.")] = None,
+    plot: Plot = None,
+) -> None:
+    """Score forecasts against a bookmaker, and try them as bets.
+
+    Seasons before --season are learnt from and not scored.
+    """
+    out.check(data.paths, prices.odds, plot=plot)
+    models: list[xk.Model] = []
+    for name in items(model):
+        models += xk.rolling_models() if name == "rolling" else [model_named(name)]
+    limits = None
+    if odds_range:
+        low, high = parts("--odds-range", odds_range, r"(\d+\.?\d*)-(\d+\.?\d*)", "1.5-4")
+        limits = float(low), float(high)
+    with working("Backtesting") as progress:
+        result = xk.backtest(
+            prices.joined(data.history(), data),
+            models or None,
+            None if bookmaker == "none" else bookmaker,
+            start,
+            end,
+            **({"seasons": data.seasons} if data.seasons else {}),
+            bet_at=bet_at,
+            market=market.value,
+            min_edge=min_edge,
+            odds_range=limits,
+            kelly=kelly,
+            bankroll=bankroll,
+            progress=progress,
+        )
+        table = _TABLES[show](result)
+        if plot:
+            charts = {"bets": xk.plot.profit, "calibration": xk.plot.calibration}
+            xk.plot.save(charts.get(show, xk.plot.brier)(result), plot)
+    out.write(table, lambda: [repr(result) if show is Show.SCORES else table])

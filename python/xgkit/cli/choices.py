@@ -1,0 +1,120 @@
+"""Options that several commands share: models, simulations, league rules and xG models."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any, cast
+
+from typer import Option
+
+import xgkit as xk
+from xgkit.cli.parsing import items, parts, scores
+from xgkit.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MODEL_NAMES = "dynamic, market, dixon-coles, or a rolling model such as xg_ema_35"
+
+OneModel = Annotated[
+    str | None, Option(metavar="NAME", help=f"{MODEL_NAMES}. By default the best the data allows.")
+]
+Sims = Annotated[int, Option("--sims", "--n-sims", metavar="N", help="How many to simulate.")]
+Seed = Annotated[int | None, Option(metavar="N", help="Makes a simulation repeatable.")]
+AsOf = Annotated[str | None, Option(metavar="YYYY-MM-DD", help="Use nothing from this day on.")]
+
+
+class Rebounds(StrEnum):
+    """Whether a shot and its rebounds can score only once."""
+
+    CHAIN = "chain"
+    INDEPENDENT = "independent"
+
+
+ReboundsOption = Annotated[Rebounds, Option(help="A chain of rebounds can score only once.")]
+
+
+def model_named(name: str) -> "xk.Model":
+    """Return the built-in model of this name, as options or results spell it."""
+    key = name.lower().replace("-", "_")
+    if found := re.fullmatch(r"(goals|xg)_(sma|ema)_(\d{1,6})", key):
+        source, average, window = cast(Any, found.groups())
+        return xk.RollingPoisson(source, average, int(window))
+    models: dict[str, xk.Model] = {
+        "dynamic": xk.DynamicRatings(),
+        "market": xk.DynamicRatings(market=True),
+        "dixon_coles": xk.DixonColes(),
+    }
+    models |= {model.name: model for model in models.values()}
+    if key not in models:
+        raise InputError(f"there is no model {name!r}; choose {MODEL_NAMES}")
+    return models[key]
+
+
+@dataclass(frozen=True)
+class Rulings:
+    """What a league decides off the pitch."""
+
+    deduct: Annotated[
+        list[str] | None, Option(metavar="TEAM=POINTS", help='A deduction, as in "Everton=8".')
+    ] = None
+    award: Annotated[
+        list[str] | None,
+        Option(metavar="MATCH=SCORE", help='An awarded score, as in "Verona v Roma=3-0".'),
+    ] = None
+    tie_breaks: Annotated[
+        list[str] | None,
+        Option(metavar="LIST", help="Such as goal_difference,goals_for. The Big 5's are built in."),
+    ] = None
+
+    def arguments(self) -> dict[str, Any]:
+        """Return them as `league_table` and the season simulations take them."""
+        deductions: dict[str, int] = {}
+        for value in self.deduct or ():
+            team, points = parts("--deduct", value, r"(.+)=\s*-?(\d{1,4})", "Everton=8")
+            deductions[team] = deductions.get(team, 0) + int(points)
+        return {
+            "deductions": deductions or None,
+            "awarded": scores("--award", self.award),
+            "rules": items(self.tie_breaks) or None,
+        }
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """An xG model, and the pitch of the shots that it is given."""
+
+    xg_model: Annotated[
+        str | None,
+        Option(metavar="[FILE.json]", help="Give shots xG from the built-in model or a saved one."),
+    ] = None
+    pitch: Annotated[
+        str,
+        Option(
+            metavar="NAME", help="The scale of x, y: understat, opta, statsbomb, metres, 100x64."
+        ),
+    ] = "understat"
+    strict: Annotated[
+        bool, Option(help="Refuse shots that look to be on another scale or to face the wrong way.")
+    ] = True
+
+    @property
+    def files(self) -> list[str]:
+        """The saved model's file, if one is named."""
+        return [self.xg_model] if self.xg_model and self.xg_model != "default" else []
+
+    def model(self) -> "xk.XGModel":
+        """Return the saved model, or else the built-in one."""
+        return xk.XGModel.load(self.files[0]) if self.files else xk.XGModel.default()
+
+    def arguments(self) -> dict[str, Any]:
+        """Return the options that the model's methods take."""
+        size = re.fullmatch(r"(\d+\.?\d*)x(\d+\.?\d*)", self.pitch)
+        return {
+            "pitch": tuple(map(float, size.groups())) if size else self.pitch,
+            "strict": self.strict,
+        }
+
+    def applied(self, table: "pd.DataFrame") -> "pd.DataFrame":
+        """Return `table`, with the model's xG if one was asked for."""
+        return self.model().add_xg(table, **self.arguments()) if self.xg_model else table

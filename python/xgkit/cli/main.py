@@ -1,0 +1,100 @@
+"""The entry point: the commands, and how errors and warnings reach the user.
+
+The command modules import the library only as they run, which keeps ``--help`` quick.
+"""
+
+import os
+import re
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+import xgkit as xk
+from xgkit._display import as_text
+from xgkit.cli import backtest, demo, download, forecast, match, report, season, table, xg
+from xgkit.cli.parsing import Command, with_groups
+from xgkit.errors import DataWarning, XGKitError
+
+_COMMANDS = [
+    demo.demo,
+    match.match,
+    table.table,
+    backtest.backtest,
+    forecast.forecast,
+    forecast.ratings,
+    season.season,
+    xg.xg,
+    xg.finishing,
+    report.report,
+    download.download,
+]
+# The library's remedies name Python arguments.
+_AS_OPTIONS = {
+    r"dayfirst=True": "--dayfirst",
+    r"dayfirst=False": "--monthfirst",
+    r'columns=\{"(\w+)": "([^"]*)"(, \.\.\.)?\}': r'--column "\1=\2"',
+    r"""aliases=\{["']([^"']*)["']: ["']([^"']*)["']\}""": r'--alias "\1=\2"',
+    r"aliases=": "--alias",
+    r"fill_fixtures=True": "--fill-fixtures",
+    r"fill_fixtures=False": "--no-fill-fixtures",
+    r"strict=False": "--no-strict",
+    r"\b(league|season|pitch|encoding)=(?=[\s.,;]|$)": r"--\1",
+    r"\b(league|season|pitch|encoding)=(?=['\"\d])": r"--\1 ",
+    r"compute it with XGModel": "pass --xg-model",
+}
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for _command in _COMMANDS:
+    app.command(cls=Command)(with_groups(_command))
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"xgkit {xk.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Expected points, forecasts and season odds from football's expected goals."""
+
+
+def main() -> None:
+    """Run the command line. Whatever the user can put right is a message, not a traceback."""
+    with warnings.catch_warnings(action="default", category=DataWarning):
+        warnings.showwarning = lambda message, *_, **__: _tell("warning", message)
+        try:
+            app(prog_name="xgkit")
+        except XGKitError as error:
+            _fail(error)
+        except OSError as error:
+            # What is still in the buffer would only fail again, noisily, at exit.
+            if error.filename is None:
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+            _fail(f"cannot write {error.filename or 'the output'}: {error.strerror or error}")
+        except MemoryError:
+            _fail("there is not enough memory; try fewer files, leagues or seasons at a time")
+
+
+def _fail(message: object) -> None:
+    _tell("error", message)
+    sys.exit(1)
+
+
+def _tell(kind: str, message: object) -> None:
+    text = str(message)
+    for argument, option in _AS_OPTIONS.items():
+        text = re.sub(argument, option, text)
+    print(as_text([f"xgkit: {kind}: {text}"]), file=sys.stderr)

@@ -1,0 +1,140 @@
+"""``xgkit table``: what each team deserved."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+import xgkit as xk
+from xgkit._display import Part
+from xgkit.cli.choices import AsOf, Rebounds, ReboundsOption, Rulings, Scorer, Seed, Sims
+from xgkit.cli.inputs import Data
+from xgkit.cli.outputs import Output, Plot, working
+from xgkit.cli.wording import by_season, styled
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_STANDINGS = {
+    "position": ("#", "d"),
+    "team": ("Team", ""),
+    "played": ("P", "d"),
+    "won": ("W", "d"),
+    "drawn": ("D", "d"),
+    "lost": ("L", "d"),
+    "goals_for": ("GF", "d"),
+    "goals_against": ("GA", "d"),
+    "points": ("Pts", "d"),
+    "xg_for": ("xGF", ".1f"),
+    "xg_against": ("xGA", ".1f"),
+    "xpts": ("xPts", ".1f"),
+    "luck": ("Luck", "+z.1f"),
+    "xposition": ("x#", ".0f"),
+}
+_MATCHES = {
+    "date": ("Date", "%Y-%m-%d"),
+    "home_team": ("Home", ""),
+    "away_team": ("Away", ""),
+    "home_goals": ("HG", ".0f"),
+    "away_goals": ("AG", ".0f"),
+    "home_xg": ("HxG", ".2f"),
+    "away_xg": ("AxG", ".2f"),
+    "home_xpts": ("HxPts", ".2f"),
+    "away_xpts": ("AxPts", ".2f"),
+}
+_METHODS = {
+    "exact": "xPts are exact, from each shot's xG.",
+    "simulate": "xPts are simulated from each shot's xG.",
+    "poisson": "xPts take goals as Poisson, since the data has only each match's total xG.",
+}
+
+
+class Show(StrEnum):
+    """The results on offer."""
+
+    TABLE = "table"
+    MATCHES = "matches"
+    CORRELATION = "correlation"
+
+
+class Venue(StrEnum):
+    """The matches that count."""
+
+    ALL = "all"
+    HOME = "home"
+    AWAY = "away"
+
+
+class Method(StrEnum):
+    """How shots become probabilities."""
+
+    EXACT = "exact"
+    SIMULATE = "simulate"
+
+
+def table(
+    data: Data,
+    rulings: Rulings,
+    scorer: Scorer,
+    out: Output,
+    show: Annotated[Show, Option(help="The result to give.")] = Show.TABLE,
+    as_of: AsOf = None,
+    venue: Annotated[Venue, Option(help="Count only each team's matches there.")] = Venue.ALL,
+    rebounds: ReboundsOption = Rebounds.CHAIN,
+    method: Annotated[Method, Option(help="How shots become xPts.")] = Method.EXACT,
+    sims: Sims = 100_000,
+    seed: Seed = None,
+    plot: Plot = None,
+) -> None:
+    """League tables of points against expected points."""
+    import pandas as pd
+
+    from xgkit.sources.frames import is_shots
+
+    out.check(data.paths, scorer.files, plot=plot)
+    with working("Working out expected points"):
+        played = scorer.applied(data.finest())
+        if is_shots(played) or played["home_xg"].notna().any():
+            played = xk.match_xpts(played, method.value, rebounds.value, n_sims=sims, seed=seed)
+        standings = xk.league_table(played, as_of=as_of, venue=venue.value, **rulings.arguments())
+        if plot:
+            xk.plot.save(xk.plot.points_vs_xpts(standings), plot)
+    if show is Show.TABLE:
+        out.write(standings, lambda: standings_text(standings, played))
+    elif show is Show.CORRELATION:
+        agreement = xk.correlate(standings)
+        out.write(pd.DataFrame([dict(agreement)]), lambda: [repr(agreement)])
+    else:
+        played = played[played["date"] < as_of] if as_of else played
+        out.write(played, lambda: _matches_text(played))
+
+
+def standings_text(standings: "pd.DataFrame", played: "pd.DataFrame") -> Iterator[Part]:
+    """Yield each table with its notes, and then how closely points follow xPts."""
+    for heading, rows in by_season(standings):
+        yield from season_text(heading, rows)
+    if "xpts" not in standings:
+        yield "The data has no xG, so there are no expected points."
+        return
+    yield _METHODS[played["method"].iloc[0]]
+    if "luck" in standings:
+        yield "Luck is points won on the pitch less xPts; x# is the place by xPts.\n"
+        yield repr(xk.correlate(standings))
+
+
+def season_text(heading: str, rows: "pd.DataFrame") -> Iterator[Part]:
+    """Yield one league table and the notes on its rows."""
+    yield from (heading, styled(rows, _STANDINGS))
+    for flag, flagged in rows[rows["flag"] != ""].groupby("flag", sort=False):
+        teams = "every team" if len(flagged) == len(rows) else ", ".join(flagged["team"])
+        yield f"Note: {flag} ({teams})."
+    for team, points in zip(rows["team"], rows.get("deduction", ()), strict=False):
+        if points:
+            yield f"Note: {points} deducted ({team})."
+    yield ""
+
+
+def _matches_text(played: "pd.DataFrame") -> Iterator[Part]:
+    for heading, rows in by_season(played):
+        yield from (heading, styled(rows, _MATCHES), "")
