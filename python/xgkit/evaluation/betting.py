@@ -122,7 +122,8 @@ class Betting:
     def describe(self) -> str:
         """Put the strategy into words."""
         edge, low, high, kelly, bankroll = self.rules
-        parts = [f"{self.market} value bets at {self.book}"]
+        subject = "the result" if self.market == "1x2" else "over or under 2.5 goals"
+        parts = [f"Value bets on {subject} at {self.book}"]
         parts.append("one unit each" if kelly is None else f"{kelly:g} of the Kelly stake")
         if bankroll < math.inf:
             parts.append(f"from a bankroll of {bankroll:g}")

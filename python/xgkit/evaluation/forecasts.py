@@ -173,8 +173,8 @@ def _checked(name: str, columns: dict[str, Floats], history: History) -> Forecas
     stated = rates = None
     for group in (PROBABILITIES, RATES):
         if set(group) <= set(columns):
-            gaps = np.isnan([columns[column] for column in group])
-            refuse(gaps.any(axis=0) & ~gaps.all(axis=0), group, "give all of them or none")
+            gaps = np.isnan([columns[column] for column in group]).sum(axis=0)
+            refuse((gaps > 0) & (gaps < len(group)), group, "give all of them or none")
     if set(PROBABILITIES) <= set(columns):
         total = np.sum([columns[column] for column in PROBABILITIES], axis=0)
         refuse(np.abs(total - 1) > _ROUNDING, PROBABILITIES, "they must sum to 1")

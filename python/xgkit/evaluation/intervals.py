@@ -73,5 +73,4 @@ def _student(z: float, freedom: Floats) -> Floats:
         (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
         (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
     ]
-    quantile: Floats = np.polyval([*reversed(terms), z], 1 / freedom)
-    return quantile
+    return np.asarray(np.polyval([*reversed(terms), z], 1 / freedom), np.float64)

@@ -94,8 +94,10 @@ class ForecastTable:
     def _link(self, ours: pd.DataFrame, theirs: pd.DataFrame) -> tuple[Integers, Integers]:
         """Return rows of the matches, and the rows of the table that forecast them."""
         if not set(_TEAMS) <= set(theirs.columns):
-            return _link_ids(ours, theirs)
-        # Two sources number their matches differently, so fixtures outrank ids.
+            return _link_on(["match_id"], ours, theirs)
+        # Two sources may number their matches differently, so an id never outranks the teams.
+        if theirs[["date", "season"]].isna().all(axis=None):
+            return _link_on(["match_id", *_TEAMS], ours, theirs)
         aliases = {(our, their) for their, our in (self.aliases or {}).items()}
         links, seasons = pair_tables(ours, theirs, aliases)
         doubtful = sorted(pair for season in seasons for pair in season.doubtful)
@@ -105,12 +107,13 @@ class ForecastTable:
         return links.ours, links.theirs
 
 
-def _link_ids(ours: pd.DataFrame, theirs: pd.DataFrame) -> tuple[Integers, Integers]:
-    sides = [table["match_id"].reset_index(drop=True).dropna() for table in (ours, theirs)]
-    if not all(map(pd.api.types.is_numeric_dtype, sides)):
-        sides = [ids.astype(str) for ids in sides]
-    left, right = (ids.reset_index(name="id") for ids in sides)
-    both = left.merge(right, on="id")
+def _link_on(
+    keys: list[str], ours: pd.DataFrame, theirs: pd.DataFrame
+) -> tuple[Integers, Integers]:
+    sides = [table[keys].reset_index(drop=True).dropna() for table in (ours, theirs)]
+    if not all(pd.api.types.is_numeric_dtype(side["match_id"]) for side in sides):
+        sides = [side.astype(str) for side in sides]
+    both = sides[0].reset_index().merge(sides[1].reset_index(), on=keys)
     return both["index_x"].to_numpy(np.int64), both["index_y"].to_numpy(np.int64)
 
 

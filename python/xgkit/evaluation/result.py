@@ -173,7 +173,7 @@ class Backtest(Displayed):
         if not self.strategy:
             return [heading, self.scores[_SHOWN], gap]
         table = self.scores[_SHOWN + _SHOWN_OF_BETS].assign(
-            profit=self.scores["profit"].map("{:+,.1f}".format),
+            profit=self.scores["profit"].map("{:,.1f}".format),
             **{name: self.scores[name].map(_percent) for name in ("yield", "clv")},
         )
         return [

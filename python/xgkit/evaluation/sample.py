@@ -1,18 +1,16 @@
 """Choose the matches that a backtest scores, and account for the rest."""
 
-import datetime as dt
-import reprlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from xgkit._arguments import Integers
 from xgkit.errors import InputError
 from xgkit.evaluation.forecasts import Forecast
 from xgkit.models.history import History
+from xgkit.xpts.campaigns import as_day
 
 
 class Sample(NamedTuple):
@@ -41,21 +39,11 @@ def results(history: History) -> NDArray[np.uint8]:
 
 def in_period(history: History, start: Any, end: Any) -> NDArray[np.bool_]:
     """Return which matches fall from `start` to `end`, both days included."""
-    first = -np.inf if start is None else _day("start", start)
-    last = np.inf if end is None else _day("end", end)
+    first = -np.inf if start is None else as_day("start", start).astype(int)
+    last = np.inf if end is None else as_day("end", end).astype(int)
     if first > last:
         raise InputError(f"start ({start}) is after end ({end})")
     return (first <= history.day) & (history.day <= last)
-
-
-def _day(name: str, value: Any) -> int:
-    try:
-        moment = dt.datetime.fromisoformat(value) if isinstance(value, str) else value
-        if isinstance(moment, dt.date | np.datetime64):
-            return (pd.Timestamp(moment).date() - dt.date(1970, 1, 1)).days
-    except (ValueError, TypeError):
-        pass
-    raise InputError(f"{name} is {reprlib.repr(value)}, but must be a day such as '2021-03-31'")
 
 
 def choose_sample(
