@@ -21,6 +21,10 @@ if TYPE_CHECKING:
     from xgkit.evaluation.implied import implied_probabilities as implied_probabilities
     from xgkit.evaluation.implied import rates_from_odds as rates_from_odds
     from xgkit.evaluation.look_ahead import check_no_look_ahead as check_no_look_ahead
+    from xgkit.evaluation.markets import Markets as Markets
+    from xgkit.evaluation.markets import Selection as Selection
+    from xgkit.evaluation.markets import markets as markets
+    from xgkit.evaluation.odds import convert_odds as convert_odds
     from xgkit.evaluation.outside import ForecastTable as ForecastTable
     from xgkit.evaluation.result import Backtest as Backtest
     from xgkit.models.base import Model as Model
@@ -70,6 +74,8 @@ _EXPORTS = {
     "evaluation.backtest": ["backtest"],
     "evaluation.implied": ["GoalRates", "implied_probabilities", "rates_from_odds"],
     "evaluation.look_ahead": ["check_no_look_ahead"],
+    "evaluation.markets": ["Markets", "Selection", "markets"],
+    "evaluation.odds": ["convert_odds"],
     "evaluation.outside": ["ForecastTable"],
     "evaluation.result": ["Backtest"],
     "models.base": ["Model"],
