@@ -90,6 +90,8 @@ def labels_of(cells: Cells) -> Labels:
     if isinstance(cells, TextColumn):
         codes, texts = cells.table.labels(cells.place)
         return Labels(codes[cells.rows], texts)
+    if isinstance(cells, pd.arrays.NumpyExtensionArray):
+        cells = np.asarray(cells)
     try:
         codes, distinct = pd.factorize(cells)  # type: ignore[call-overload,unused-ignore]
     except (TypeError, NotImplementedError):  # cells that hold lists or objects

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 
 from xgkit._core import TextTable
-from xgkit.errors import InputError, warn
+from xgkit.errors import warn
 from xgkit.sources.parsing.cells import TextColumn, to_name
 from xgkit.sources.parsing.headers import count_known
 from xgkit.sources.parsing.sheet import NoTableError, Sheet, by_header
@@ -55,29 +55,34 @@ def delimited_sheet(text: bytes, name: str, mapped: Collection[str]) -> Sheet:
         raise NoTableError(f"{name} is not a table: its rows are far shorter than its header")
     columns = (TextColumn(table, place, slice(None)) for place in range(len(headers)))
     sheet = Sheet(name, by_header(headers, columns), np.arange(len(table)), line)
-    if count_known(headers, mapped) > 1:
-        _check_shape(sheet, table, body)
+    sheet.damage = _slipped(sheet, table) or _cut_off(sheet, table, body)
     return sheet
 
 
-def _check_shape(sheet: Sheet, table: TextTable, body: bytes) -> None:
-    """Refuse text that was cut off, or whose cells have slipped out of their columns."""
-    if table.first_long_row is not None:
-        problem = f"{sheet.place(table.first_long_row)} has more cells than the header"
-        if not {"div", "fthg"} <= sheet.headers.keys():
-            raise InputError(f"{problem}; put quotes round any cell that holds the separator")
-        warn(f"{problem}; the extra cells were ignored")  # old football-data files have strays
+def _slipped(sheet: Sheet, table: TextTable) -> str | None:
+    """Describe a row whose cells have slipped out of their columns, if there is one."""
+    if table.first_long_row is None:
+        return None
+    problem = f"{sheet.place(table.first_long_row)} has more cells than the header"
+    if {"div", "fthg"} <= sheet.headers.keys():  # football-data's old files have stray cells
+        warn(f"{problem}; the extra cells were ignored")
+        return None
+    return f"{problem}; put quotes round any cell that holds the separator"
+
+
+def _cut_off(sheet: Sheet, table: TextTable, body: bytes) -> str | None:
+    """Describe a last row that is incomplete, or that has swallowed the rows after it."""
     if table.last_width is None:
-        return
+        return None
     last = len(table) - 1
-    start = table.row_end(last - 1) if last else 0
-    last_row = body[start : table.row_end(last)]
+    last_row = body[table.row_end(last - 1) if last else 0 : table.row_end(last)]
     if last_row.count(b'"') % 2 and len(last_row.strip().splitlines()) > 1 + (last == 0):
         after = sheet.place(last - 1) if last else f"{sheet.name}, the header"
-        raise InputError(f"{after}: the next row opens a quote and never closes it")
-    named = len("".join("x" if header.strip() else " " for header in table.header).rstrip())
+        return f"{after}: the next row opens a quote and never closes it"
+    named = max((place for place, name in enumerate(table.header, 1) if name.strip()), default=0)
     if table.last_width < named and not last_row.endswith((b"\n", b"\r")):
-        raise InputError(
+        return (
             f"{sheet.place(last)} stops after {table.last_width} of {named} cells, so the file "
             "looks cut off; save or download it again"
         )
+    return None

@@ -1,5 +1,6 @@
 """The usual names of columns."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -73,8 +74,12 @@ _KNOWN = {key for columns in SPELLINGS.values() for keys in columns.values() for
 
 @lru_cache(maxsize=4096)
 def header_key(header: object) -> str:
-    """Return a header without case, spaces or punctuation. ``>2.5`` and ``<2.5`` stay apart."""
-    return plain(str(header).replace(">", "over").replace("<", "under"))
+    """Return a header without case, spaces or punctuation.
+
+    ``>2.5`` stays apart from ``<2.5``, and ``xG.1``, a second ``xG``, from ``xg1``.
+    """
+    text = re.sub(r"(?<=\D)\.(\d)$", r"copy\1", str(header))
+    return plain(text.replace(">", "over").replace("<", "under"))
 
 
 def count_known(headers: Iterable[object], also: Iterable[str] = ()) -> int:

@@ -27,10 +27,11 @@ class Hints:
 
 def path_hints(path: PurePath) -> Hints:
     """Read a file's name, and then the two folders above it if they name nothing else."""
-    hints = name_hints(re.sub(r"(\.[A-Za-z]+)+$", "", path.name))
+    stem = re.sub(r"(\.[A-Za-z]+)+$", "", path.name)
+    own, above = name_hints(stem), Hints()
     for folder in path.parts[-2:-4:-1]:
-        hints |= name_hints(folder, whole=True)
-    return hints
+        above |= name_hints(folder, whole=True)
+    return above | own if stem.isdigit() else own | above  # 2015.json may be a match's id
 
 
 @lru_cache(maxsize=256)

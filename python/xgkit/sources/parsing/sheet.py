@@ -48,6 +48,8 @@ class Sheet:
         The publisher whose layout this is. None for a user's own table.
     dayfirst
         Set where the source settles the order of day and month.
+    damage
+        What is wrong with the text. It matters only if the sheet proves to hold data.
     fields
         The header of each of our columns that has been recognised.
     mapped
@@ -62,6 +64,7 @@ class Sheet:
     hints: Hints = field(default_factory=Hints)
     provider: str | None = None
     dayfirst: bool | None = None
+    damage: str | None = None
     fields: dict[str, Hashable] = field(default_factory=dict)
     mapped: set[str] = field(default_factory=set)
 
@@ -172,10 +175,13 @@ class Sheet:
 
     def lack(self, name: str, problem: str = "", kind: type[InputError] = InputError) -> NoReturn:
         """Raise because the field `name` is absent."""
+        headers = [
+            header for header in self.columns if header != "" and not isinstance(header, tuple)
+        ]
         raise kind(
             f"{self.name} {problem or f'has no {name} column'}. Its columns are "
-            f"{listed([h for h in self.columns if h != '' and not isinstance(h, tuple)], 30)}. If one of "
-            f'them holds it, say so: columns={{"{name}": "its name"}}'
+            f"{listed(headers, 30)}. If it is there under another name, say so: "
+            f'columns={{"{name}": "its name"}}'
         )
 
 

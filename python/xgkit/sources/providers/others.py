@@ -15,14 +15,14 @@ _FOTMOB_UNUSED = """
 
 def has_fbref_xg(sheet: Sheet) -> bool:
     """Return whether two columns named xG stand either side of the score, as at FBref."""
-    return {"xg", "xg1", "score"} <= sheet.headers.keys()
+    return {"xg", "xgcopy1", "score"} <= sheet.headers.keys()
 
 
 def adapt_fbref(sheet: Sheet) -> bool:
     """Prepare a sheet if it is FBref's scores and fixtures."""
     keys = sheet.headers.keys()
     if has_fbref_xg(sheet):
-        sheet.fields |= {"home_xg": sheet.headers["xg"], "away_xg": sheet.headers["xg1"]}
+        sheet.fields |= {"home_xg": sheet.headers["xg"], "away_xg": sheet.headers["xgcopy1"]}
     elif not ({"wk", "home", "away"} <= keys or {"matchreport", "score"} <= keys):
         return False
     sheet.provider = "FBref"

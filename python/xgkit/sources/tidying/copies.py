@@ -1,7 +1,7 @@
 """Find the matches that were read more than once."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +14,8 @@ from xgkit.sources.tidying.parts import Columns
 
 #: Sources put a late kick-off, or a resumed match, on different days.
 _DAYS_APART = 2
+#: Rows of one home team and one away team that are all compared with each other.
+_MOST_MEETINGS = 500
 #: One source rounds xG to two places.
 XG_TOLERANCE = 0.011
 
@@ -50,7 +52,7 @@ def find_keepers(matches: Columns, sheet: Integers, preference: Integers) -> Int
     meetings = defaultdict(list)
     for row in preference[suspect[preference]].tolist():
         meetings[pair[row]].append(_match(matches, row, int(sheet[row]), day[row], content))
-    for found in meetings.values():
+    for found in _in_small_groups(meetings.values()):
         for same in (_surely_same, _probably_same):
             found = _merged(found, same, keeper)
     return keeper[keeper]
@@ -102,6 +104,18 @@ def _match(matches: Columns, row: int, sheet: int, day: float, content: list[int
         xg=known(matches["home_xg"][row] + matches["away_xg"][row]),
         content=content[sheet],
     )
+
+
+def _in_small_groups(meetings: Iterable[list[_Match]]) -> Iterator[list[_Match]]:
+    """Keep the work linear where a made-up pair meets endlessly, by finding exact copies only."""
+    for found in meetings:
+        groups = defaultdict(list)
+        for match in found:
+            crowded = len(found) > _MOST_MEETINGS
+            groups[crowded and (match.league, match.day, match.id, match.score, match.xg)].append(
+                match
+            )
+        yield from groups.values()
 
 
 def _merged(

@@ -28,6 +28,8 @@ def recognise(sheet: Sheet, columns: Mapping[str, str], kind: Kind | None = None
     as_shots = _usual(sheet, "shots", chosen)
     kind = kind or ("shots" if _holds_shots(sheet, as_shots) else "matches")
     sheet.fields = as_shots if kind == "shots" else _usual(sheet, "matches", chosen)
+    if sheet.damage and (kind == "shots" or "home_team" in sheet):
+        raise InputError(sheet.damage)
     if sheet.provider is None:
         any(adapt(sheet) for adapt in _PROVIDERS)
     for ours, theirs in columns.items():

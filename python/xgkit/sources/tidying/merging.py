@@ -14,9 +14,9 @@ from xgkit.sources.parsing.cells import Mask
 from xgkit.sources.parsing.sheet import Sheet, listed
 from xgkit.sources.tidying.copies import XG_TOLERANCE, find_keepers
 from xgkit.sources.tidying.fixtures import describe
-from xgkit.sources.tidying.parts import AWAY, MATCH, Columns, Part, select, stack
+from xgkit.sources.tidying.parts import AWAY, MATCH, Columns, Part, group, select, stack
 from xgkit.sources.tidying.spellings import unify_spellings
-from xgkit.tables import all_odds_columns
+from xgkit.tables import SIDES, all_odds_columns
 
 
 def merge_matches(parts: Sequence[Part]) -> Columns:
@@ -33,16 +33,19 @@ def merge_matches(parts: Sequence[Part]) -> Columns:
 
 def without_copies(part: Part, sheet: Sheet) -> Columns:
     """Return every row of a frame of matches, or refuse it if it lists a match twice."""
-    matches, rows = dict(part.matches), np.arange(len(part))
-    keeper = find_keepers(matches, np.zeros_like(rows), rows)
-    ids = matches["match_id"]
-    twice = (keeper != rows) & (ids == ids[keeper])
+    matches = part.matches
+    has_id = pd.notna(matches["match_id"])
+    # With no id, only the date and the score can show that two rows are one match.
+    keys = [matches["match_id"], *(np.where(has_id, 0, matches[f"{side}_goals"]) for side in SIDES)]
+    match, first = group([*_fixture_keys(matches), *(pd.factorize(key)[0] for key in keys)])
+    twice = (first[match] != np.arange(len(part))) & (has_id | ~np.isnat(matches["date"]))
     if twice.any():
         row = int(twice.argmax())
+        earlier = sheet.row_name(int(sheet.rows[first[match[row]]]))
         raise InputError(
-            f"{sheet.place(row)} repeats row {sheet.row_name(int(sheet.rows[keeper[row]]))}: "
-            f"{describe(matches, row)} would count twice. xgkit.read_matches(table) keeps one "
-            "copy of each match, and reports copies that disagree"
+            f"{sheet.place(row)} repeats row {earlier}: {describe(matches, row)} would count "
+            "twice. xgkit.read_matches(table) keeps one copy of each match, and reports copies "
+            "that disagree"
         )
     _report_same_day(matches)
     return _with_ids(matches)
@@ -161,15 +164,19 @@ def _fill_from_copies(matches: Columns, keeper: Integers) -> None:
             matches[name][keeper[donors]] = column[donors]
 
 
+def _fixture_keys(matches: Columns) -> list[Integers]:
+    codes = (
+        pd.factorize(matches[name])[0] for name in ("home_team", "away_team", "league", "season")
+    )
+    return [matches["date"].astype("datetime64[D]").view(np.int64), *codes]
+
+
 def _report_same_day(matches: Columns) -> None:
-    keys = {name: matches[name] for name in ("league", "season", "home_team", "away_team")}
-    days = matches["date"].astype("datetime64[D]")
-    twice = pd.DataFrame(
-        keys | {"day": days.view(np.int64)}, dtype=object
-    ).duplicated().to_numpy() & ~np.isnat(days)
+    match, first = group(_fixture_keys(matches))
+    twice = (first[match] != np.arange(len(match))) & ~np.isnat(matches["date"])
     if twice.any():
         names = listed([describe(matches, row) for row in np.flatnonzero(twice)], 3)
-        warn(f"the same teams meet twice in a day, under different ids, and both count: {names}")
+        warn(f"the same teams meet twice in a day, in rows that differ, and both count: {names}")
 
 
 def _own_id(shared: object, day: str, league: str, season: float, home: str, away: str) -> str:

@@ -1,19 +1,19 @@
 """The checked content of one sheet, and its way into a pandas table."""
 
 import re
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from xgkit._arguments import Floats, Integers
 from xgkit.sources.parsing.cells import (
     Cells,
     Labels,
-    TextColumn,
     labels_of,
     plain_numbers,
     to_number,
@@ -65,7 +65,7 @@ def extra_columns(sheet: Sheet, reserved: Collection[str]) -> Columns:
         unnamed = isinstance(header, str) and _UNNAMED.fullmatch(header)
         if header not in used and not unnamed and not isinstance(header, tuple):
             name = f"{header}_original" if header in reserved else header
-            extras[name] = _typed(cells) if isinstance(cells, TextColumn | np.ndarray) else cells
+            extras[name] = cells.copy() if isinstance(cells, ExtensionArray) else _typed(cells)
     return extras
 
 
@@ -121,6 +121,24 @@ def _stacked(pieces: list[Any], lengths: list[int]) -> Any:
             return np.concatenate([np.full(n, np.nan) if p is None else p for p, n in sized])
     frames = [pd.DataFrame({} if p is None else {0: finished(p)}, range(n)) for p, n in sized]
     return pd.concat(frames, ignore_index=True)[0].array
+
+
+def group(keys: Iterable[Any]) -> tuple[Integers, Integers]:
+    """Return each row's group of equal `keys`, and each group's first row, in order of that."""
+    columns = [key.view(np.int64) for key in keys]  # by their bits, so that NaN equals NaN
+    starts_run = np.zeros(len(columns[0]), np.bool_)
+    starts_run[0] = True
+    for column in columns:
+        starts_run[1:] |= column[1:] != column[:-1]
+    starts = np.flatnonzero(starts_run)
+    codes = np.zeros(len(starts), np.int64)
+    for column in columns:
+        part, distinct = pd.factorize(column[starts])
+        codes, _ = pd.factorize(codes * len(distinct) + part)
+        if codes[-1] == len(starts) - 1:
+            break
+    first = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+    return np.repeat(codes, np.diff(starts, append=len(starts_run))), starts[first]
 
 
 def select(table: Columns, rows: Any) -> Columns:

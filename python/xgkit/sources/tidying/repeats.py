@@ -25,14 +25,11 @@ def repeated_shots(
     repeated = np.zeros(len(match), np.bool_)
     by_id = ids is not None and not np.isnan(ids).any()
     if ids is not None and by_id:
-        rows = (
-            np.flatnonzero(pd.Index(ids).duplicated(keep=False))
-            if np.any(np.diff(np.sort(ids)) == 0)
-            else np.zeros(0, np.int64)
-        )
+        ordered = np.sort(ids)
+        rows = np.flatnonzero(np.isin(ids, ordered[1:][ordered[1:] == ordered[:-1]]))
         details = [*details, ids]
     else:
-        rows = _suspects(match, [minute, *details])
+        rows = _suspects(match, [*details, minute])
     if not len(rows):
         return repeated
     table = pd.DataFrame({place: key[rows] for place, key in enumerate((match, minute, *details))})
@@ -51,12 +48,15 @@ def _suspects(match: Integers, keys: Sequence[NDArray[Any]]) -> Integers:
     """Return the rows of the matches whose last shot comes more than once."""
     last = np.zeros(match.max() + 1, np.int64)
     last[match] = np.arange(len(match))
-    rows = np.arange(len(match))
-    for key in keys:
-        mine, theirs = key[rows], key[last][match[rows]]
-        rows = rows[(mine == theirs) | (mine != mine)]
+    rows = np.flatnonzero(_alike(keys[0], keys[0][last][match]))
+    for key in keys[1:]:
+        rows = rows[_alike(key[rows], key[last[match[rows]]])]
     suspect = np.bincount(match[rows], minlength=len(last)) > 1
     return np.flatnonzero(suspect[match]) if suspect.any() else rows[:0]
+
+
+def _alike(first: NDArray[Any], second: NDArray[Any]) -> Mask:
+    return ~((first < second) | (first > second))  # a missing value is like any
 
 
 def _copies_in_match(shot: Integers, timed: bool) -> Mask:

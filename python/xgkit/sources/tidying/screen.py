@@ -80,15 +80,14 @@ def _matches_are_tidy(matches: dict[str, Any]) -> bool:
     if (np.array([at_home.get(name, -1) for name in away_names])[away] == home).any():
         return False
 
-    ids, days = pd.Index(matches["match_id"]), matches["date"].astype("datetime64[D]")
+    ids, days = matches["match_id"], matches["date"].astype("datetime64[D]")
     dated = ~np.isnat(days)
     fixture = (league * len(home_names) + home) * len(away_names) + away
     meetings = np.sort((fixture * 2**20 + days.view(np.int64))[dated])
     goals = [matches[name] for name in ("home_goals", "away_goals")]
     return (
         all(league_name(name) == name for name in leagues)
-        and ids.is_unique
-        and not ids.hasnans
+        and _are_unique(ids)
         and not (meetings[1:] == meetings[:-1]).any()
         and not (pd.isna(matches["season"]) & dated).any()
         and not any(outside(side, 0, MAX_GOALS, whole=True).any() for side in goals)
@@ -112,7 +111,7 @@ def _shots_are_tidy(shots: dict[str, Any], needs: Collection[str]) -> bool:
     keys = [name for name in (*MATCH_KEYS[1:], "neutral") if name in shots]
     starts = _changes(shots["match_id"])
     first = np.flatnonzero(starts)
-    if pd.Index(shots["match_id"][first]).is_unique:
+    if _are_unique(shots["match_id"][first]):
         match = np.repeat(np.arange(len(first)), np.diff(first, append=len(starts)))
         constant = not any((_changes(shots[name]) > starts).any() for name in keys)
     else:  # the rows of a match are not all together
@@ -137,8 +136,13 @@ def _shots_are_tidy(shots: dict[str, Any], needs: Collection[str]) -> bool:
     for name in set(needs) & set(WORDED) & set(shots):
         if any(standard_word(name, word) != word for word in pd.factorize(shots[name])[1]):
             return False
-    details = [away, xg, *(shots[name] for name in ("x", "y") if name in shots)]
+    details = [xg, away, *(shots[name] for name in ("x", "y") if name in shots)]
     return not repeated_shots(match, minute, details).any()
+
+
+def _are_unique(ids: Any) -> bool:
+    """Return whether none is missing or repeated."""
+    return not pd.isna(ids).any() and len(pd.unique(ids)) == len(ids)
 
 
 def _differ(first: Any, second: Any) -> Mask:

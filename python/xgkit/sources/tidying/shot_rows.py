@@ -112,7 +112,7 @@ def _repeats(sheet: Sheet, shots: Columns) -> Mask:
         if ids is None:
             codes = sheet.labels("shot_id", to_id).codes
             ids = np.where(codes < 0, np.nan, codes)
-    details = [shots[name] for name in (AWAY, "xg", "x", "y") if name in shots]
+    details = [shots[name] for name in ("xg", AWAY, "x", "y") if name in shots]
     repeated = repeated_shots(shots[MATCH], shots["minute"], [*details, shots["player"].codes], ids)
     if repeated.any():
         warn(

@@ -1,10 +1,9 @@
 """Group a sheet's shots into matches, and work out which side took each."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from xgkit._arguments import Floats, Integers
 from xgkit.errors import warn
@@ -15,7 +14,7 @@ from xgkit.sources.parsing.sheet import Sheet, listed
 from xgkit.sources.tidying import fixtures
 from xgkit.sources.tidying.dates import read_dates
 from xgkit.sources.tidying.options import Options
-from xgkit.sources.tidying.parts import Columns, stack
+from xgkit.sources.tidying.parts import Columns, group, stack
 from xgkit.sources.tidying.seasons import written_seasons
 from xgkit.sources.tidying.vocabulary import is_side, to_side
 from xgkit.tables import UNKNOWN_TEAM
@@ -184,24 +183,6 @@ class Grouping:
             return None
         differing = (name for name, (a, b) in pairs.items() if str(a) != str(b))
         return next((name for name in differing if name in self._sheet), "match_id")
-
-
-def group(keys: Iterable[Any]) -> tuple[Integers, Integers]:
-    """Return each row's group of equal `keys`, and each group's first row, in order of that."""
-    columns = [key.view(np.int64) for key in keys]  # by their bits, so that NaN equals NaN
-    starts_run = np.zeros(len(columns[0]), np.bool_)
-    starts_run[0] = True
-    for column in columns:
-        starts_run[1:] |= column[1:] != column[:-1]
-    starts = np.flatnonzero(starts_run)
-    codes = np.zeros(len(starts), np.int64)
-    for column in columns:
-        part, distinct = pd.factorize(column[starts])
-        codes, _ = pd.factorize(codes * len(distinct) + part)
-        if codes[-1] == len(starts) - 1:
-            break
-    first = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
-    return np.repeat(codes, np.diff(starts, append=len(starts_run))), starts[first]
 
 
 def _find_side_column(sheet: Sheet) -> None:

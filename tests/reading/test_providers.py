@@ -1,0 +1,167 @@
+import numpy as np
+import pandas as pd
+import pytest
+from support.samples import (
+    statsbomb_events,
+    statsbomb_matches,
+    understat_league,
+    understat_match,
+    write,
+)
+
+import xgkit as xk
+from xgkit.sources.reading import parse_table
+from xgkit.tables import MATCH_COLUMNS, SHOT_COLUMNS
+
+RESULTS = "Div,Date,Time,HomeTeam,AwayTeam,FTHG,FTAG,FTR,HS"
+MATCH = "E0,03/04/21,15:00,Oakby,Elm Town,2,1,H,9"
+
+
+def figures(matches):
+    return matches[["home_goals", "away_goals", "home_xg", "away_xg"]].iloc[0].tolist()
+
+
+def test_understat_match_chains_rebounds_and_drops_the_own_goal(tmp_path):
+    path = write(tmp_path, "understat/EPL_2020/77.json", understat_match())
+    shots = xk.read_shots(path)
+    assert list(shots) == [*SHOT_COLUMNS, "x", "y", "body_part", "situation", "last_action"]
+    assert shots.chain.tolist() == [1, 1, 2, 3, 1]
+    assert shots.is_goal.tolist() == [False, True, False, False, False]
+    assert shots.last_action[2] == "None"
+    assert set(shots.player) == {"Cy O'Dea"}
+    assert set(shots.league) == {"ENG-Premier League"}
+    assert shots.attrs["sources"] == ("Understat",)
+    assert figures(xk.read_matches(path)) == pytest.approx([1, 1, 1.05, 0.3])
+
+
+def test_understat_rows_sorted_some_other_way_chain_the_same(tmp_path):
+    shots = understat_match()["shots"]
+    path = write(tmp_path, "shots.csv", pd.DataFrame(shots["h"] + shots["a"]).sort_values("xG"))
+    assert figures(xk.read_matches(path)) == pytest.approx([1, 1, 1.05, 0.3])
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda data: {"league": "La liga", "data": data},
+        lambda data: {"La_liga": {"2020": data}},
+        lambda data: [{"league": "SP1", "rows": data["dates"]}],
+    ],
+)
+def test_understat_league_in_a_users_wrapper(tmp_path, wrap):
+    matches = xk.read_matches(write(tmp_path, "saved.json", wrap(understat_league())))
+    assert list(matches) == list(MATCH_COLUMNS)
+    assert matches.league.tolist() == ["ESP-La Liga"] * 2
+    assert matches.season.tolist() == [2020, 2020]
+    assert matches.home_goals.isna().tolist() == [False, True]
+
+
+def test_a_league_file_and_its_match_files_count_each_match_once(tmp_path):
+    write(tmp_path, "EPL_2020.json", understat_league())
+    write(tmp_path, "EPL_2020/77.json", understat_match())
+    assert sorted(xk.read_matches(tmp_path).match_id) == [77, 78]
+    with pytest.warns(xk.DataWarning, match="not shots: .*EPL_2020.json"):
+        assert len(xk.read_shots(tmp_path)) == 5
+
+
+def test_soccerdata_shots_get_their_sides_season_and_penalties(tmp_path):
+    text = (
+        "league,season,game,team,player,league_id,season_id,game_id,date,xg,"
+        "location_x,location_y,minute,situation,result\n"
+    )
+    game = "FRA-Ligue 1,2021,2021-03-03 Port-Ash-Saint-Elm"
+    text += f"{game},Saint-Elm,Al,5,2020,9,2021-03-03,0.76,0.885,0.5,7,,Goal\n"
+    text += f"{game},Saint-Elm,Bo,5,2020,9,2021-03-03,0,0.02,0.5,9,Open Play,Own Goal\n"
+    path = write(tmp_path, "shots.csv", text)
+    indexed = pd.read_csv(path).set_index(["league", "season", "game", "team", "player"])
+    for source in (path, indexed.reset_index(), indexed):
+        [shot] = xk.read_shots(source).itertuples()
+        assert (shot.home_team, shot.side, shot.season) == ("Port-Ash", "away", 2020)
+        assert (shot.home_goals, shot.away_goals, shot.situation) == (1, 1, "Penalty")
+
+
+def test_football_data_keeps_every_market_early_and_closing(tmp_path):
+    odds = {
+        "B365H": "b365_home", "B365D": "b365_draw", "B365A": "b365_away",
+        "PSCH": "pinnacle_close_home", "PSCD": "pinnacle_close_draw", "PSCA": "pinnacle_close_away",
+        "PPH": "pp_home", "PPD": "pp_draw", "PPA": "pp_away",
+        "VCH": "vc_home", "VCD": "vc_draw", "VCA": "vc_away",
+        "VCCH": "vc_close_home", "VCCD": "vc_close_draw", "VCCA": "vc_close_away",
+        "BbAv>2.5": "average_over_2_5", "BbAv<2.5": "average_under_2_5",
+        "PC>2.5": "pinnacle_close_over_2_5", "PC<2.5": "pinnacle_close_under_2_5",
+        "AHh": "best_ah_line", "MaxAHH": "best_ah_home", "MaxAHA": "best_ah_away",
+        "AHCh": "b365_close_ah_line",
+        "B365CAHH": "b365_close_ah_home", "B365CAHA": "b365_close_ah_away",
+        "HxG": "home_xg", "AxG": "away_xg",
+    }  # fmt: skip
+    values = {name: place + 1.5 for place, name in enumerate(odds.values())}
+    text = f"{RESULTS},{','.join(odds)}\n{MATCH},{','.join(map(str, values.values()))}\n"
+    matches = xk.read_matches(write(tmp_path, "anything.csv", text))
+    assert matches.iloc[0, 8:].to_dict() == values
+    assert matches.date[0] == pd.Timestamp("2021-04-03 15:00")
+    assert (matches.league[0], matches.season[0]) == ("ENG-Premier League", 2020)
+
+
+def test_unusable_odds_in_a_file_become_missing(tmp_path):
+    path = write(tmp_path, "E0.csv", f"{RESULTS},B365H,B365D,B365A\n{MATCH},1,SP,4.5\n")
+    with pytest.warns(xk.DataWarning, match=r"E0.csv, row 2: b365_home is '1'.*\(2 such"):
+        matches = xk.read_matches(path)
+    np.testing.assert_equal(matches.filter(like="b365").to_numpy(), [[np.nan, np.nan, 4.5]])
+
+
+def test_brazils_serie_a_is_not_italys(tmp_path):
+    text = (
+        "Country,League,Season,Date,Home,Away,HG,AG,Res\nBrazil,Serie A,2020,02/02/2021,A,B,1,0,H"
+    )
+    matches = xk.read_matches(write(tmp_path, "BRA.csv", text))
+    assert (matches.league[0], matches.season[0]) == ("BRA-Serie A", 2020)
+
+
+def test_statsbomb_events_find_their_matches_file(tmp_path):
+    write(tmp_path, "matches/9/27.json", statsbomb_matches())
+    path = write(tmp_path, "events/55.json", statsbomb_events())
+    shots = xk.read_shots(path)
+    pd.testing.assert_frame_equal(shots, xk.read_shots(tmp_path))
+    assert shots.side.tolist() == ["home", "home", "away"]
+    assert shots.last_action.tolist() == ["Cross", "Rebound", "None"]
+    first = shots.iloc[0]
+    assert (first.league, first.season, first.body_part) == ("GER-Bundesliga", 2015, "LeftFoot")
+    assert [first.x, first.y, first.goalkeeper_x] == pytest.approx([0.9, 0.25, 0.975])
+    assert figures(xk.read_matches(tmp_path)) == pytest.approx([1, 1, 0.75, 0.2])
+
+
+def test_statsbomb_events_alone_claim_no_venue(tmp_path):
+    content = write(tmp_path, "55.json", statsbomb_events()).read_bytes()
+    with pytest.warns(xk.DataWarning, match="no StatsBomb matches file"):
+        shots = parse_table(content, "events/55.json")
+    assert shots.neutral.all()
+    assert figures(xk.read_matches(shots)) == pytest.approx([1, 1, 0.2, 0.75])
+
+
+def test_flattened_statsbomb_events():
+    events = pd.json_normalize(statsbomb_events(), sep="_").assign(match_id=55)
+    assert figures(xk.read_matches(events)) == pytest.approx([1, 1, 0.2, 0.75])
+    assert xk.read_shots(events).y.tolist() == [0.25] * 3
+
+
+def test_fbref_fixtures_with_two_xg_columns(tmp_path):
+    header = "Wk,Date,Time,Home,xG,Score,xG,Away\n"
+    rows = "1,2023-08-11,20:00 (21:00),A,0.3,(4) 1\u20131 (3),1.9,B\n,,,,,,,\n"
+    path = write(tmp_path, "s.csv", header + rows + header + "2,2023-08-19,,B,,,,A\n")
+    matches = xk.read_matches(path)
+    assert figures(matches) == [1, 1, 0.3, 1.9]
+    assert matches.home_goals.isna().tolist() == [False, True]
+    assert matches.attrs["sources"] == ("FBref",)
+
+
+def test_fotmob_own_goal_counts_for_the_other_side(tmp_path):
+    text = (
+        "matchId,homeTeamId,homeTeam,awayTeam,eventType,teamId,x,y,min,minAdded,expectedGoals,"
+        "shotType,situation,period,isOwnGoal\n"
+        "4,1,A,B,Miss,2,94.5,34,45,2,0.2,Header,RegularPlay,FirstHalf,false\n"
+        "4,1,A,B,Goal,2,3,34,50,,,LeftFoot,RegularPlay,SecondHalf,true\n"
+        "4,1,A,B,Goal,1,94,34,121,,0.79,LeftFoot,Penalty,PenaltyShootout,false\n"
+    )
+    [shot] = xk.read_shots(write(tmp_path, "shots.csv", text)).itertuples()
+    assert (shot.team, shot.home_goals, shot.away_goals, shot.minute) == ("B", 1, 0, 47)
+    assert (shot.x, shot.y, shot.body_part, shot.situation) == (0.9, 0.5, "Head", "OpenPlay")
