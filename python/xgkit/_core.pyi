@@ -168,6 +168,9 @@ def shot_xg(
     depth: _Floats,
     offset: _Floats,
     codes: Sequence[NDArray[np.uint16]],
+    lookups: Sequence[Sequence[int]],
     numbers: Sequence[NDArray[np.float32]],
 ) -> _Floats: ...
 def goal_tails(xg: _Floats, offsets: Sequence[int], goals: Sequence[int]) -> _Floats: ...
+
+_Distinct: TypeAlias = tuple[NDArray[Any], list[int]] | None
