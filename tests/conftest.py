@@ -1,6 +1,7 @@
-"""Fixtures on the real data, which lives outside the repository."""
+"""Fixtures on the demo league, and on the real data, which lives outside the repository."""
 
 import os
+import shutil
 import warnings
 from pathlib import Path
 
@@ -30,3 +31,21 @@ def real_matches(shared, real_shots):
     with warnings.catch_warnings(action="ignore", category=xk.DataWarning):
         odds = xk.read_matches(shared / "data/football-data")
         return xk.add_odds(xk.read_matches(real_shots), odds)
+
+
+@pytest.fixture(scope="session")
+def demo_folder(tmp_path_factory):
+    """Return a folder with the demo league's shots.csv and matches.csv. Do not change them."""
+    folder = tmp_path_factory.mktemp("demo")
+    for name, table in xk.demo_data()._asdict().items():
+        table.to_csv(folder / f"{name}.csv", index=False)
+    return folder
+
+
+@pytest.fixture
+def workspace(demo_folder, tmp_path, monkeypatch):
+    """Move to a new folder that holds those two files, with an empty download cache."""
+    shutil.copytree(demo_folder, tmp_path / "work")
+    monkeypatch.chdir(tmp_path / "work")
+    monkeypatch.setenv("XGKIT_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "work"

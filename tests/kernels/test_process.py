@@ -1,25 +1,16 @@
 """The kernels as a citizen of a process: threads, signals, fork() and imports."""
 
-import os
 import signal
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from support.shell import posix, python
 
 import xgkit as xk
 from xgkit import _core
 
-posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and fork()")
 XG, OFFSETS = np.linspace(0.01, 0.5, 400), np.arange(0, 401, 10)
-
-
-def python(code):
-    """Run a script. The timeout only turns a hang into a failure."""
-    command = [sys.executable, "-c", code]
-    return subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
 
 
 def test_settings_do_not_change_a_seeded_answer(monkeypatch):

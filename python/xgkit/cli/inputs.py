@@ -77,7 +77,7 @@ class Data:
         return as_shots(self.finest()) if self.paths else self._cached(self.seasons, shots=True)
 
     def history(self) -> "pd.DataFrame":
-        """Return the matches of the chosen seasons, and of earlier ones for models to learn from."""
+        """Return the matches of the chosen seasons, and earlier ones for models to learn from."""
         import pandas as pd
 
         if self.paths:

@@ -7,6 +7,7 @@ import os
 import re
 import sys
 import warnings
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -17,7 +18,7 @@ from xgkit.cli import backtest, demo, download, forecast, match, report, season,
 from xgkit.cli.parsing import Command, with_groups
 from xgkit.errors import DataWarning, XGKitError
 
-_COMMANDS = [
+_COMMANDS: list[Callable[..., None]] = [
     demo.demo,
     match.match,
     table.table,
@@ -62,13 +63,13 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+@app.callback(help="Expected points, forecasts and season odds from football's expected goals.")
 def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """Expected points, forecasts and season odds from football's expected goals."""
+    pass
 
 
 def main() -> None:

@@ -44,7 +44,7 @@ def match(
 ) -> None:
     """One match's probabilities and expected points.
 
-    Give each side's shots, as in `xgkit match 0.08,0.32,0.05 0.46,0.28`, or choose a match in PATHS.
+    Give each side's shots, as in `xgkit match 0.08,0.32 0.46,0.28`, or choose a match in PATHS.
     """
     paths = data.paths or []
     if len(paths) == 2 and all(map(_NUMBERS.fullmatch, paths)) and home is None and away is None:
@@ -93,7 +93,8 @@ def _one_match(
     if len(matches) > 1:
         ids = ", ".join(matches["match_id"].head(3).astype(str))
         raise InputError(
-            f"{len(matches):,} matches fit; choose with --home, --away and --season, or --id ({ids}...)"
+            f"{len(matches):,} matches fit; choose with --home, --away and --season, "
+            f"or with --id ({ids} ...)"
         )
     return shots[shots["match_id"].isin(matches["match_id"])]
 

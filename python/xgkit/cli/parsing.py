@@ -15,7 +15,7 @@ from xgkit.errors import InputError
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Show typer the fields of each dataclass parameter as options of the command itself."""
     own = inspect.signature(command).parameters
-    groups = {
+    groups: dict[str, Any] = {
         name: p.annotation for name, p in own.items() if dataclasses.is_dataclass(p.annotation)
     }
     fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
@@ -74,8 +74,7 @@ def parts(option: str, value: str, pattern: str, example: str) -> list[str]:
 
 def pairs(option: str, values: list[str] | None, example: str) -> dict[str, str] | None:
     """Return a repeated ``NAME=VALUE`` option as a dict."""
-    found = (parts(option, value, r"(.+?)=(.+)", example) for value in values or ())
-    return {name: value for name, value in found} or None
+    return dict(parts(option, value, r"(.+?)=(.+)", example) for value in values or ()) or None
 
 
 def scores(option: str, values: list[str] | None) -> dict[Any, Any] | None:
