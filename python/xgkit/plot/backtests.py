@@ -1,0 +1,274 @@
+"""Charts of a backtest: accuracy, calibration and profit."""
+
+import reprlib
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.lines import Line2D
+
+from xgkit._arguments import as_choice
+from xgkit.errors import InputError
+from xgkit.evaluation.result import Backtest
+from xgkit.plot.chart import BLUE, GREEN, GREY, ORANGE, Chart
+from xgkit.plot.labels import EndLabels, Label, PointLabels
+from xgkit.plot.lettering import BODY, SMALL, shorten, width
+from xgkit.plot.wording import counted, forecaster, in_words, scope, sentences, signed
+
+_FAMILIES = {"xG models": BLUE, "Goals models": ORANGE, "Other models": GREEN}
+_OUTCOMES = {"home": ("Home win", BLUE), "draw": ("Draw", GREY), "away": ("Away win", ORANGE)}
+_MOST_MODELS, _MOST_DAYS, _ALL_NAMED = 60, 400, 5
+# A band with fewer forecasts than this says too little to draw, if there are fuller ones.
+_FEWEST_IN_BAND = 10
+
+
+def brier(backtest: Backtest, *, ax: Axes | None = None, **options: Any) -> Axes:
+    """Rank the models by Brier score, against the bookmaker's line.
+
+    Each bar is the 95% interval of a model's gap to that line, so a bar that crosses it is a model
+    that cannot be told apart from the bookmaker. Without a bookmaker the line is the best model's.
+
+    Parameters
+    ----------
+    backtest
+        The result of `backtest`.
+    ax, **options
+        As `xgkit.plot` describes. Other keywords go to `Axes.scatter`.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Raises
+    ------
+    InputError
+        If `backtest` is anything else.
+    """
+    scored = _scored(backtest)
+    scores, benchmark = backtest.scores, forecaster(backtest.benchmark)
+    is_benchmark = scores["model"] == backtest.benchmark
+    line = scores["brier"][is_benchmark].iloc[0]
+    rows = scores[is_benchmark | (np.arange(len(scores)) < _MOST_MODELS)]
+    names = [shorten(forecaster(name), 120, SMALL) for name in rows["model"]]
+    places = np.arange(len(rows))
+
+    chart = Chart(ax, options, left=max(width(name, SMALL) for name in names) + 6, right=30)
+    hues = [
+        chart.ink if name == backtest.benchmark else _FAMILIES[_family(name)]
+        for name in rows["model"]
+    ]
+    chart.ax.hlines(
+        places, line + rows["gap_low"], line + rows["gap_high"], hues, linewidth=2.5, alpha=0.35
+    )
+    chart.ax.scatter(
+        rows["brier"],
+        places,
+        **chart.style(PathCollection, s=20, facecolor=hues, linewidth=0, zorder=3),
+    )
+    chart.rule(x=line)
+    for place in range(1, len(rows), 2):
+        chart.ax.axhspan(
+            place - 0.5, place + 0.5, color=chart.tint(chart.ink, 0.035), lw=0, zorder=0
+        )
+    margins = [chart.shifted(chart.ax.get_yaxis_transform(), shift) for shift in (-6, 30)]
+    for place, (name, hue, score) in enumerate(zip(names, hues, rows["brier"], strict=True)):
+        chart.write(0, place, name, SMALL, hue, ha="right", transform=margins[0])
+        chart.write(1, place, f"{score:.4f}", SMALL, chart.muted, ha="right", transform=margins[1])
+    chart.ax.set(ylim=(len(rows) - 0.3, -0.7), yticks=[])
+    chart.scale("x", "Brier score (lower is better)")
+
+    best = scores.iloc[0]
+    finding = f"No model was more accurate than {benchmark}"
+    if best["model"] != backtest.benchmark:
+        clear = best["gap_high"] < 0
+        finding = f"{best['model']} was more accurate than {benchmark}"
+        finding += "" if clear else ", but by no more than chance could explain"
+    subtitle = sentences(
+        f"{counted(len(scored), 'match')}; {scope(scored)}".strip("; "),
+        f"The line is {benchmark}, and each bar is the 95% interval of a model's gap to it",
+        f"The best {len(rows)} of {len(scores)} are shown" if len(rows) < len(scores) else "",
+    )
+    return chart.finish(finding, subtitle, scored, height=max(10.5 * len(rows), 70), below=30)
+
+
+def calibration(
+    backtest: Backtest,
+    model: str | None = None,
+    *,
+    bins: int = 10,
+    ax: Axes | None = None,
+    **options: Any,
+) -> Axes:
+    """Plot how often each result happened against the probability that a model gave it.
+
+    Parameters
+    ----------
+    backtest
+        The result of `backtest`.
+    model
+        A name in its `scores`. By default, the most accurate model that is not the bookmaker.
+    bins
+        The number of equal bands of probability. Those with under ten forecasts are left out.
+    ax, **options
+        As `xgkit.plot` describes. Other keywords go to `Axes.plot`.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Raises
+    ------
+    InputError
+        If `backtest` is anything else, or has no such model.
+    """
+    scored = _scored(backtest)
+    names = backtest.scores["model"].tolist()
+    model = best_model(backtest) if model is None else as_choice("model", model, names)
+    table = backtest.calibration(bins)
+    table = table[table["model"] == model]
+    full = table["n"] >= _FEWEST_IN_BAND
+    rows = table[full] if full.any() else table
+
+    chart = Chart(ax, options, left=44, right=12)
+    chart.ax.plot([0, 1], [0, 1], color=chart.muted, linewidth=0.7, dashes=(4, 3))
+    labels = []
+    for outcome, (name, hue) in _OUTCOMES.items():
+        bands = rows[rows["outcome"] == outcome]
+        if len(bands):
+            look = chart.style(
+                Line2D, color=hue, linewidth=1, marker="o", markersize=4, clip_on=False
+            )
+            x, y = bands["predicted"].to_numpy(), bands["observed"].to_numpy()
+            chart.ax.vlines(
+                x,
+                bands["observed_low"],
+                bands["observed_high"],
+                [look["color"]],
+                linewidth=2.5,
+                alpha=0.3,
+            )
+            chart.ax.plot(x, y, **look)
+            at = {"home": -1, "draw": -1, "away": 2 * len(x) // 3}[outcome]
+            labels.append(Label(x[at], y[at], name, look["color"]))
+    chart.ax.set(xlim=(0, 1), ylim=(0, 1))
+    for axis, label in (("x", "Forecast probability"), ("y", "How often it happened")):
+        chart.scale(axis, label, np.linspace(0, 1, 5), "{x:.0%}")
+    heights = np.linspace(rows["observed_low"], rows["observed_high"], 8).ravel()
+    bars = np.column_stack([np.tile(rows["predicted"], 8), heights])
+    PointLabels(chart, labels, np.vstack([bars, np.linspace([0, 0], [1, 1], 80)]))
+
+    true = rows["predicted"].between(rows["observed_low"], rows["observed_high"]).sum()
+    finding = (
+        f"The probabilities of {forecaster(model)} held up in {true} of "
+        f"{counted(len(rows), 'band')}"
+    )
+    subtitle = sentences(
+        f"{counted(len(scored), 'match')}; {scope(scored)}".strip("; "),
+        "A band holds up when its bar, a 95% interval, reaches the diagonal",
+    )
+    remark = f"Bands with under {_FEWEST_IN_BAND} forecasts are left out." * (
+        len(rows) < len(table)
+    )
+    return chart.finish(finding, subtitle, scored, height=280, above=4, below=30, remark=remark)
+
+
+def profit(backtest: Backtest, *, ax: Axes | None = None, **options: Any) -> Axes:
+    """Plot each model's running profit, with goals models and xG models in their own colours.
+
+    The title claims a profit only where `Backtest.corrected` does.
+
+    Parameters
+    ----------
+    backtest
+        The result of `backtest`.
+    ax, **options
+        As `xgkit.plot` describes. Other keywords go to `Axes.plot`.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Raises
+    ------
+    InputError
+        If `backtest` is anything else, or placed no bets.
+    """
+    scored = _scored(backtest)
+    if backtest.corrected.empty:
+        raise InputError("the backtest placed no bets; its matches need odds, as from add_odds")
+    models = backtest.corrected["model"].tolist()
+    running = _running_profit(backtest.bets)
+    final = running.iloc[-1]
+    leaders = {_family(name): name for name in reversed(models)}
+    named = models if len(models) <= _ALL_NAMED else list(leaders.values())
+    ends = [
+        Label(
+            0,
+            final[name],
+            f"{shorten(name, 80, BODY)}: {signed(final[name], ',.0f')}",
+            _FAMILIES[_family(name)],
+        )
+        for name in named
+    ]
+
+    lowest = signed(running.to_numpy().min(), ",.0f")
+    chart = Chart(ax, options, left=max(width(lowest) + 8, 26), right=EndLabels.room(ends))
+    for name in sorted(models, key=named.__contains__):
+        weight = {"linewidth": 1.7} if name in named else {"linewidth": 0.6, "alpha": 0.35}
+        look = chart.style(Line2D, color=_FAMILIES[_family(name)], **weight)
+        chart.ax.plot(running.index, running[name].to_numpy(), **look)
+    chart.rule(y=0)
+    chart.scale("y", form=lambda value, _: signed(round(value, 6), ",g"))
+    chart.calendar(running.index)
+    EndLabels(chart, ends)
+    key = {family: hue for family, hue in _FAMILIES.items() if family in leaders}
+    shift = 0.0
+    for family, hue in key.items() if len(key) > 1 else ():
+        above = chart.shifted(chart.ax.transAxes, shift, 7)
+        chart.write(0, 1, family, BODY, hue, weight="bold", transform=above)
+        shift += width(family, bold=True) + 10
+
+    subtitle = sentences(
+        scope(scored),
+        f"Running profit from {backtest.strategy}",
+        "The best of each kind is named" if len(named) < len(models) else "",
+    )
+    finding = _profit_finding(backtest.corrected)
+    return chart.finish(finding, subtitle, scored, height=240, above=10 * (len(key) > 1))
+
+
+def best_model(backtest: Backtest) -> str:
+    """Return the name of the most accurate forecaster that is not the bookmaker."""
+    book = backtest._contest.bookmaker
+    return str(next(name for name in backtest.scores["model"] if not book or name != book.name))
+
+
+def _scored(backtest: Backtest) -> pd.DataFrame:
+    """Return the matches that a backtest scored."""
+    if not isinstance(backtest, Backtest):
+        raise InputError(f"this chart draws the result of backtest, not {reprlib.repr(backtest)}")
+    return backtest._matches.take(backtest._contest.sample.rows)
+
+
+def _family(model: str) -> str:
+    return {"xg": "xG models", "goals": "Goals models"}.get(model.split("_")[0], "Other models")
+
+
+def _running_profit(bets: pd.DataFrame) -> pd.DataFrame:
+    """Return each model's profit at the end of evenly spaced days, from 0 before the first."""
+    days = bets["date"].dt.normalize()
+    ends = bets.groupby([days, "model"], observed=True)["running_profit"].last().unstack()
+    eve = pd.DatetimeIndex(ends.index[:1]) - pd.Timedelta(days=1)
+    ends = ends.reindex(eve.append(ends.index)).ffill().fillna(0)
+    return ends.iloc[np.unique(np.linspace(0, len(ends) - 1, _MOST_DAYS).round().astype(int))]
+
+
+def _profit_finding(corrected: pd.DataFrame) -> str:
+    if winners := corrected["model"][corrected["profitable"]].tolist():
+        who = in_words(winners) if len(winners) < 3 else counted(len(winners), "model")
+        return f"{who} made more than luck explains on these matches"
+    if corrected["profit"].max() > 0:
+        return "No model did better than luck could explain"
+    return "No model made a profit"

@@ -1,0 +1,171 @@
+"""Charts of simulated seasons."""
+
+import reprlib
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
+from matplotlib.lines import Line2D
+
+from xgkit.errors import InputError
+from xgkit.plot.chart import BLUE, GOLD, GREEN, ORANGE, PURPLE, Chart
+from xgkit.plot.inputs import result_table
+from xgkit.plot.labels import EndLabels, Label, PointLabels
+from xgkit.plot.lettering import BODY, SMALL, shorten, width
+from xgkit.plot.wording import percent, scope, sentences
+from xgkit.seasons.odds import SeasonOdds, SeasonReplay
+
+_HUES = (BLUE, ORANGE, GREEN, PURPLE, GOLD)
+# A team is named once its chance has been this high.
+_CONTENDER = 0.1
+
+
+def position_grid(season_odds: SeasonOdds, *, ax: Axes | None = None, **options: Any) -> Axes:
+    """Draw each team's chance of each place.
+
+    Parameters
+    ----------
+    season_odds
+        The result of `simulate_season` or `replay_season`. A replay also outlines the real places.
+    ax, **options
+        As `xgkit.plot` describes. Other keywords go to `Axes.pcolormesh`.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Raises
+    ------
+    InputError
+        If `season_odds` is anything else.
+    """
+    if not isinstance(season_odds, SeasonOdds):
+        raise InputError(
+            "this chart draws the result of simulate_season or replay_season, "
+            f"not {reprlib.repr(season_odds)}"
+        )
+    chances, summary = season_odds.positions.to_numpy(float), season_odds.summary
+    teams, replay = len(chances), isinstance(season_odds, SeasonReplay)
+    size = BODY if teams <= 24 else SMALL
+    names = [shorten(team, 96, size) for team in season_odds.positions.index]
+    places = np.arange(1, teams + 1)
+
+    chart = Chart(ax, options, left=max(width(name, size) for name in names) + 4, right=0)
+    cell = chart.plot_width / teams
+    strength = 0.03 + 0.97 * np.minimum(chances / max(0.6, 2 / teams), 1) ** 0.75
+    look = chart.style(QuadMesh, edgecolor=chart.paper, linewidth=cell / 16, shading="nearest")
+    colours = chances if "cmap" in look else chart.tints(BLUE, strength)
+    chart.ax.pcolormesh(places, places, colours, **look)
+    chart.ax.set(xlim=(0.5, teams + 0.5), ylim=(teams + 0.5, 0.5))
+    chart.ax.set_axis_off()
+    margin = chart.shifted(chart.ax.get_yaxis_transform(), -4)
+    heading = chart.shifted(chart.ax.get_xaxis_transform(), up=6)
+    digits = min(BODY, 0.56 * cell)
+    for place, name in enumerate(names, 1):
+        chart.write(0, place, name, size, ha="right", transform=margin)
+        if digits >= 5.5 or place == 1 or place % 5 == 0:
+            look = {"ha": "center", "transform": heading}
+            chart.write(place, 1, str(place), max(digits, 6.5), chart.muted, **look)
+    for row, column in np.argwhere(chances >= 0.01) if digits >= 5.5 else ():
+        text = percent(chances[row, column]).strip(">%")
+        colour = "white" if strength[row, column] > 0.82 else chart.ink
+        chart.write(column + 1, row + 1, text, digits, colour, ha="center")
+    for first, last in season_odds.zones.values():
+        for edge in {first - 1, last} - {0, teams}:
+            chart.rule(x=edge + 0.5)
+    outlined = replay and "position" in summary
+    if outlined:
+        real = summary["position"].to_numpy(float)
+        chart.ax.bar(
+            real, 1, 1, places - 0.5, fill=False, edgecolor=ORANGE, zorder=2.5, clip_on=False
+        )
+
+    team, share = season_odds.positions.index[int(chances[:, 0].argmax())], chances[:, 0].max()
+    finding = f"{team} come first in {percent(share)} of "
+    finding += "replays of the season's chances" if replay else "simulated seasons"
+    about = summary[["team"]].assign(league=season_odds.league, season=season_odds.season)
+    about.attrs = summary.attrs
+    subtitle = sentences(
+        scope(about),
+        f"The chance of each place{' in %' * (digits >= 5.5)}, from {season_odds.n_sims:,} runs",
+        "Real places are outlined" if outlined else "",
+    )
+    height = teams * (min(max(cell, 14), 24) if teams <= 24 else 10.5)
+    return chart.finish(finding, subtitle, about, height=height, above=9, below=0)
+
+
+def title_odds(frame: Any, *, zone: str = "title", ax: Axes | None = None, **options: Any) -> Axes:
+    """Plot each team's chance of the title through a season, naming the contenders.
+
+    Parameters
+    ----------
+    frame
+        The result of `title_odds_over_time`.
+    zone
+        The column to draw, such as ``"relegation"``.
+    ax, **options
+        As `xgkit.plot` describes. Other keywords go to `Axes.plot`.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Raises
+    ------
+    InputError
+        If the frame lacks `date`, `team` or `zone`, or has a team twice on one day.
+    """
+    rows = result_table(frame, ("date", "team", zone), "the result of title_odds_over_time")
+    if rows.duplicated(["date", "team"]).any():
+        raise InputError("a team has two rows on one day; give one run of title_odds_over_time")
+    chances = rows.assign(date=pd.to_datetime(rows["date"])).pivot(
+        index="date", columns="team", values=zone
+    )
+    latest, peaks = chances.ffill().iloc[-1], chances.max()
+    ranked = (latest + peaks).sort_values(ascending=False, kind="stable").index
+    named = [ranked[0], *(team for team in ranked[1 : len(_HUES)] if peaks[team] >= _CONTENDER)]
+    hues = dict(zip(named, _HUES, strict=False))
+    # A team whose chance has gone is named at its peak, since such lines all end together.
+    faded = [team for team in named[1:] if latest[team] < 0.01]
+    ends = [
+        Label(0, latest[team], f"{shorten(team, 90)} {percent(latest[team])}", hue)
+        for team, hue in hues.items()
+        if team not in faded
+    ]
+
+    chart = Chart(ax, options, left=30, right=EndLabels.room(ends))
+    for team in ranked[::-1]:
+        look = chart.style(
+            Line2D,
+            color=hues.get(team, chart.tint(chart.ink, 0.25)),
+            linewidth=2 if team in hues else 0.8,
+            marker="o" if len(chances) == 1 else "",
+            clip_on=False,
+        )
+        chart.ax.plot(chances.index, chances[team].to_numpy(float), **look)
+    chart.ax.set_ylim(0, 1)
+    chart.scale("y", ticks=np.linspace(0, 1, 5), form="{x:.0%}")
+    chart.calendar(chances.index)
+    EndLabels(chart, ends)
+    days = np.asarray(chart.ax.lines[-1].get_xydata(), float)[:, 0]
+    tops = [
+        Label(days[chances[team].argmax()], peaks[team], shorten(team, 90, SMALL), hues[team])
+        for team in faded
+    ]
+    along = np.linspace(days[0], days[-1], 150)
+    traces = [np.column_stack([along, np.interp(along, days, chances[team])]) for team in named]
+    PointLabels(chart, tops, np.vstack(traces))
+
+    leader = latest[ranked].idxmax()
+    prize = {"title": "the title", "relegation": "relegation"}.get(zone, zone.replace("_", " "))
+    start, now = percent(chances[leader].dropna().iloc[0]), percent(latest[leader])
+    move = f"is {now}" if start == now else f"went from {start} to {now}"
+    last = chances.index[-1]
+    subtitle = sentences(
+        scope(rows),
+        f"Each team's chance of {prize} as it stood on each day, to {last.day} {last:%B %Y}",
+    )
+    finding = f"For {leader}, the chance of {prize} {move}"
+    return chart.finish(finding, subtitle, rows, above=5)

@@ -1,0 +1,230 @@
+"""Charts of a league table: what teams took against what their chances were worth."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.patches import Rectangle
+
+from xgkit._arguments import Floats
+from xgkit.leagues import season_label
+from xgkit.plot.chart import BLUE, GREY, ORANGE, Chart
+from xgkit.plot.inputs import result_table
+from xgkit.plot.labels import Label, PointLabels
+from xgkit.plot.lettering import SMALL, shorten, width
+from xgkit.plot.wording import counted, ordinal, scope, sentences, signed
+from xgkit.xpts.agreement import correlate
+
+_ORIGIN = "the league_table of matches that have both scores and xG"
+_COLUMNS = ("team", "points", "xpts", "luck", "position", "xposition")
+# With more rows than this, only the most extreme are named.
+_ALL_NAMED, _EXTREMES = 26, 10
+
+
+def points_vs_xpts(table: Any, *, ax: Axes | None = None, **options: Any) -> Axes:
+    """Plot points won against expected points, with Pearson's r.
+
+    Parameters
+    ----------
+    table
+        The result of `league_table`, or some of its rows. Of many rows, the outliers are named.
+    ax, **options
+        As `xgkit.plot` describes. Other keywords go to `Axes.scatter`.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Raises
+    ------
+    InputError
+        If the table lacks real or expected points.
+    """
+    rows = result_table(table, _COLUMNS, _ORIGIN)
+    fit = correlate(rows)
+    expected, gaps = rows["xpts"].to_numpy(float), rows["luck"].to_numpy(float)
+    points = np.column_stack([expected, expected + gaps])
+    spare = np.maximum([0.12, 0.08] * np.ptp(points, axis=0), 1)
+    limits = np.array([points.min(axis=0) - spare, points.max(axis=0) + spare])
+
+    chart = Chart(ax, options, left=34)
+    remark = _against_diagonal(chart, rows, points, gaps, limits)
+    chart.scale("x", "Expected points (xPts)")
+    chart.scale("y", "Points won")
+    _corners(chart, "Took more than expected", "Took less than expected")
+    finding = f"Teams are on average {fit.points_mae:.1f} points from what their chances were worth"
+    subtitle = sentences(scope(rows), _fit(rows, fit.points_r))
+    return chart.finish(finding, subtitle, rows, height=290, below=30, remark=remark)
+
+
+def position_vs_xposition(table: Any, *, ax: Axes | None = None, **options: Any) -> Axes:
+    """Plot each team's place against its place by expected points, with Pearson's r.
+
+    Parameters
+    ----------
+    table
+        The result of `league_table`, or some of its rows. A dot's area grows with the number of
+        teams that share it.
+    ax, **options
+        As `xgkit.plot` describes. Other keywords go to `Axes.scatter`.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Raises
+    ------
+    InputError
+        If the table lacks real or expected places.
+    """
+    rows = result_table(table, _COLUMNS, _ORIGIN)
+    fit = correlate(rows)
+    points = rows[["xposition", "position"]].to_numpy(float)
+    last = int(points.max())
+    spare = 0.5 + 0.06 * last
+
+    chart = Chart(ax, options, left=42)
+    limits = np.array([[last + spare] * 2, [1 - spare] * 2])
+    remark = _against_diagonal(chart, rows, points, points[:, 0] - points[:, 1], limits)
+    step = 1 if last <= 8 else 5 * (1 + last // 36)
+    ticks = sorted({1, *range(step, last + 1, step)})
+    for axis, label in (("x", "Place by expected points"), ("y", "Place in the table")):
+        chart.scale(axis, label, ticks, lambda place, _: ordinal(round(place)))
+    _corners(chart, "Higher than expected", "Lower than expected")
+    finding = (
+        f"Teams are on average {fit.position_mae:.1f} places from where their chances put them"
+    )
+    sizes = "Larger dots hold more teams" if len(np.unique(points, axis=0)) < len(rows) else ""
+    subtitle = sentences(scope(rows), _fit(rows, fit.position_r), sizes)
+    return chart.finish(finding, subtitle, rows, height=290, below=30, remark=remark)
+
+
+def luck(table: Any, *, ax: Axes | None = None, **options: Any) -> Axes:
+    """Rank teams by points won less expected points.
+
+    Parameters
+    ----------
+    table
+        The result of `league_table`, or some of its rows. Of many rows, the ten at each end show.
+    ax, **options
+        As `xgkit.plot` describes. Other keywords go to `Axes.barh`.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Raises
+    ------
+    InputError
+        If the table lacks real or expected points.
+    """
+    every = result_table(table, ("team", "luck"), _ORIGIN)
+    every = every.assign(name=_names(every)).sort_values(["luck", "name"], ascending=[False, True])
+    cut = len(every) > _ALL_NAMED
+    rows = pd.concat([every.head(_EXTREMES), every.tail(_EXTREMES)]) if cut else every
+    values = rows["luck"].to_numpy(float)
+    places = np.arange(len(rows)) + cut * (np.arange(len(rows)) >= _EXTREMES) * 0.8
+
+    chart = Chart(ax, options, left=max(map(width, rows["name"])) + 4)
+    colours = [BLUE if value >= 0 else ORANGE for value in values]
+    chart.ax.barh(places, values, **chart.style(Rectangle, facecolor=colours, height=0.68))
+    low, high = min(values.min(), 0), max(values.max(), 0)
+    spare = max(high - low, 1) * 30 / max(chart.plot_width - 60, 30)
+    chart.ax.set(xlim=(low - spare, high + spare), ylim=(places[-1] + 0.6, -0.6))
+    chart.ax.set_axis_off()
+    chart.rule(x=0)
+    beside = {way: chart.shifted(chart.ax.transData, 3 * way) for way in (-1, 1)}
+    for place, name, value in zip(places, rows["name"], values, strict=True):
+        chart.write(0, place, name, ha="right", transform=chart.ax.get_yaxis_transform())
+        way, align = (1, "left") if value >= 0 else (-1, "right")
+        chart.write(
+            value, place, signed(value), SMALL, chart.muted, ha=align, transform=beside[way]
+        )
+    # A faint track leads the eye from each name to its bar.
+    start, stops = low - 0.9 * spare, np.where(values < 0, values - 0.9 * spare, 0)
+    chart.ax.hlines(places, start, stops, [chart.faint], linewidth=0.6)
+
+    most = rows.iloc[int(np.abs(values).argmax())]
+    finding = (
+        f"{most['name']} took {abs(most['luck']):.1f} points "
+        f"{'more' if most['luck'] >= 0 else 'fewer'} than their chances were worth"
+    )
+    shown = f"The {_EXTREMES} highest and lowest of {len(every):,}" if cut else ""
+    subtitle = sentences(scope(every), "Points won less expected points", shown)
+    height = 14.5 * (places[-1] + 1.2)
+    return chart.finish(
+        finding, subtitle, rows, height=height, below=0, remark=_remark(rows["name"])
+    )
+
+
+def _against_diagonal(
+    chart: Chart, rows: pd.DataFrame, points: Floats, gaps: Floats, limits: Floats
+) -> str:
+    """Draw and name the points between two corners, and return any footnote that they need."""
+    crowded = len(rows) > _ALL_NAMED
+    named = np.argsort(-np.abs(gaps), kind="stable")[: _EXTREMES if crowded else None]
+    dots, first, teams = np.unique(points, axis=0, return_index=True, return_counts=True)
+    sizes = (13 if crowded else 34) * teams
+    sizes = sizes * min(1, 170 / sizes.max())
+    look = chart.style(
+        PathCollection,
+        s=sizes,
+        facecolor=[BLUE if gap > 0 else ORANGE if gap < 0 else GREY for gap in gaps[first]],
+        edgecolor=chart.paper,
+        linewidth=0.4,
+        alpha=0.65 if crowded else 1,
+        zorder=2,
+    )
+    chart.ax.scatter(dots[:, 0], dots[:, 1], **look)
+    if crowded:
+        x, y = points[named].T
+        chart.ax.scatter(x, y, s=22, c="none", edgecolor=chart.ink, linewidth=0.7)
+    span = np.array([limits.min(), limits.max()])
+    chart.ax.plot(span, span, color=chart.tint(chart.ink, 0.3), linewidth=0.8, zorder=1.8)
+    chart.ax.set(xlim=limits[:, 0], ylim=limits[:, 1])
+
+    names = _names(rows, named)
+    labels = [Label(x, y, name) for (x, y), name in zip(points[named], names, strict=True)]
+    diagonal = np.linspace(span[0], span[1], 80).repeat(2)
+    PointLabels(chart, labels, np.vstack([dots, _corner_points(limits)]), diagonal)
+    return _remark(names)
+
+
+def _corners(chart: Chart, upper: str, lower: str) -> None:
+    where = {"transform": chart.ax.transAxes, "style": "italic"}
+    chart.write(0.015, 0.975, upper, SMALL, BLUE, **where)
+    chart.write(0.985, 0.025, lower, SMALL, ORANGE, ha="right", **where)
+
+
+def _corner_points(limits: Floats) -> Floats:
+    """Return points along the text of `_corners`, for labels to keep off."""
+    upper = np.column_stack([np.linspace(0, 0.32, 12), np.full(12, 0.975)])
+    return np.asarray(limits[0] + np.vstack([upper, 1 - upper]) * (limits[1] - limits[0]))
+
+
+def _names(rows: pd.DataFrame, chosen: Any = slice(None)) -> list[str]:
+    """Name the `chosen` rows, with their season if there are several."""
+    dated, names = _has_seasons(rows), []
+    for row in rows.iloc[chosen].to_dict("records"):
+        name = shorten(row["team"], 105 if dated else 125)
+        if dated and pd.notna(row["season"]):
+            name += f" {season_label(int(row['season']), row.get('league'))}"
+        names.append(name + "*" * ("without xG" in str(row.get("flag"))))
+    return names
+
+
+def _has_seasons(rows: pd.DataFrame) -> bool:
+    return "season" in rows and rows["season"].nunique() > 1
+
+
+def _remark(names: Iterable[str]) -> str:
+    starred = any(name.endswith("*") for name in names)
+    return "* A match without xG adds points but no expected points." * starred
+
+
+def _fit(rows: pd.DataFrame, r: float) -> str:
+    count = counted(len(rows), "team-season" if _has_seasons(rows) else "team")
+    return count if np.isnan(r) else f"{count}, r = {r:.2f}"

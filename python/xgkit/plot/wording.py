@@ -1,0 +1,88 @@
+"""How charts and the report write numbers, names and credits."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import pandas as pd
+
+from xgkit.leagues import UNKNOWN_LEAGUE, season_label
+from xgkit.sources.demo.clubs import CLUBS
+from xgkit.sources.demo.league import LEAGUE
+
+DASH, MINUS = "\N{EN DASH}", "\N{MINUS SIGN}"
+SYNTHETIC = "Synthetic data: every name and number is invented."
+
+_BOOKS = {
+    "b365": "Bet365",
+    "pinnacle": "Pinnacle",
+    "average": "the market average",
+    "best": "the best price",
+}
+
+
+def signed(value: float, spec: str = ".1f") -> str:
+    """Write a number with its sign, unless it rounds to zero."""
+    digits = format(abs(value), spec)
+    return digits if not digits.strip("0.%") else f"{'+' if value > 0 else MINUS}{digits}"
+
+
+def percent(share: float) -> str:
+    """Write a probability, never rounding it to impossible or to certain."""
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def ordinal(place: int) -> str:
+    """Write 1 as ``"1st"``."""
+    endings = {} if 11 <= place % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}
+    return f"{place:.0f}{endings.get(place % 10, 'th')}"
+
+
+def counted(count: int, noun: str) -> str:
+    """Write ``"1 match"`` or ``"1,200 matches"``."""
+    return f"{count:,.0f} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
+
+
+def in_words(names: Sequence[str]) -> str:
+    """Write ``"a, b and c"``."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def forecaster(name: str) -> str:
+    """Write a bookmaker's code as people say it. Any other name stays as it is."""
+    book = name.removesuffix("_close")
+    return name if book not in _BOOKS else _BOOKS[book] + " at the close" * (book != name)
+
+
+def campaign(league: str, season: Any) -> str:
+    """Name a league's season, leaving out what is not known."""
+    year = "" if pd.isna(season) else season_label(int(season), league)
+    return f"{'' if league == UNKNOWN_LEAGUE else league} {year}".strip()
+
+
+def scope(table: pd.DataFrame) -> str:
+    """Name the leagues and seasons that a table covers."""
+    leagues = list(table["league"].unique()) if "league" in table else []
+    league = leagues[0] if len(leagues) == 1 else UNKNOWN_LEAGUE
+    years = table["season"].dropna().unique() if "season" in table else []
+    ends = sorted({min(years), max(years)}) if len(years) else []
+    where = f"{len(leagues)} leagues" if len(leagues) > 1 else campaign(league, None)
+    when = " to ".join(season_label(int(year), league) for year in ends)
+    return ", ".join(filter(None, [where, when]))
+
+
+def sentences(*parts: str) -> str:
+    """Join the parts that are not empty, ending each with a full stop."""
+    return " ".join(f"{part.removesuffix('.')}." for part in parts if part)
+
+
+def is_synthetic(table: pd.DataFrame) -> bool:
+    """Return whether any row is of the demo league. Without a league, its clubs give it away."""
+    if "league" in table:
+        return bool(table["league"].isin([LEAGUE]).any())
+    return "team" in table and bool(table["team"].isin(CLUBS).mean() > 0.5)
+
+
+def credit(sources: Iterable[str]) -> str:
+    """Name the providers of the data."""
+    names = sorted(sources)
+    return f"Data: {in_words(names)}." if names else ""
