@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from xgkit import limits as limits
+    from xgkit import plot as plot
     from xgkit._core import __version__ as __version__
     from xgkit.averages import ema as ema
     from xgkit.averages import sma as sma
@@ -66,7 +67,7 @@ if TYPE_CHECKING:
     from xgkit.xpts.matches import match_xpts as match_xpts
     from xgkit.xpts.table import league_table as league_table
 
-_MODULES = ["limits"]
+_MODULES = ["limits", "plot"]
 _EXPORTS = {
     "_core": ["__version__"],
     "averages": ["ema", "sma"],
