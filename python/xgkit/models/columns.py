@@ -12,8 +12,6 @@ from xgkit.leagues import find_league
 from xgkit.models.history import History
 
 _LOWER_DIVISIONS = {"E1", "E2", "E3", "EC", "SC1", "SC2", "SC3", "D2", "I2", "SP2", "F2"}
-# Where no season is given, one starts after a break this long, once the last has run its course.
-_BREAK_DAYS, _SEASON_DAYS = 30, 300
 
 
 class Columns(NamedTuple):
@@ -40,7 +38,7 @@ class Columns(NamedTuple):
             lower = np.array([is_lower_division(name) for name in history.league_names], bool)
             return cls(
                 history.day,
-                _seasons(history),
+                history.season,
                 history.league,
                 history.home,
                 history.away,
@@ -92,11 +90,8 @@ def before(
     }
     unseen = len(history.team_names)
     asked = [codes.get(team, unseen + place) for place, team in enumerate(teams)]
-    ours = columns.league == code
-    if season < 0 and (later := ours & (columns.day >= day)).any():
-        season = columns.season[later.argmax()]
     moment = Moment(int(day), int(season), asked, is_lower_division(league))
-    return columns.where(ours & (columns.day < day)), moment
+    return columns.where((columns.league == code) & (columns.day < day)), moment
 
 
 def after_results(columns: Columns, league: int) -> tuple[Columns, Moment]:
@@ -116,29 +111,3 @@ def leagues_with_results(columns: Columns) -> list[int]:
     if not leagues:
         raise InputError("no match has a score, so there is nothing to learn from; add results")
     return leagues
-
-
-def _seasons(history: History) -> Integers:
-    """Return each match's season, told from the earlier dates where the table does not say."""
-    unknown = history.season < 0
-    if not unknown.any():
-        return history.season
-    seasons = history.season.copy()
-    for league in np.unique(history.league[unknown]):
-        rows = np.flatnonzero(history.league == league)
-        days, firsts, places = np.unique(history.day[rows], return_index=True, return_inverse=True)
-        told = _tell_seasons(days.tolist(), seasons[rows[firsts]].tolist())
-        seasons[rows] = np.where(unknown[rows], np.array(told)[places], seasons[rows])
-    return seasons
-
-
-def _tell_seasons(days: list[int], given: list[int]) -> list[int]:
-    season = given[0] if given[0] >= 0 else max(1970 + int(days[0] / 365.25), 0)
-    start, first, seasons = days[0], True, []
-    for last_day, day, known in zip([days[0], *days], days, given, strict=False):
-        # The table may open in mid-season, so its first long break counts at any time.
-        over = day - start >= _SEASON_DAYS or (first and day - last_day >= 2 * _BREAK_DAYS)
-        if known > season or (known < 0 and over and day - last_day >= _BREAK_DAYS):
-            season, start, first = max(known, season + 1), day, False
-        seasons.append(season)
-    return seasons

@@ -6,7 +6,6 @@ from dataclasses import KW_ONLY, dataclass, fields, replace
 from typing import Any, Literal, get_args
 
 import numpy as np
-import pandas as pd
 
 from xgkit import _core
 from xgkit._arguments import as_choice, as_number
@@ -23,7 +22,9 @@ from xgkit.sources.frames import as_matches
 Source = Literal["blend", "goals", "xg"]
 
 # The fit has no notion of change, so an outlook borrows these daily variances.
-_DRIFT = {"strength": 2e-4, "tempo": 2e-5, "level": 5e-6, "home": 1e-5}
+_DRIFT = {"strength": 1e-4, "tempo": 2e-5, "level": 5e-6, "home": 1e-5}
+# Down-weighted matches overstate its doubt; this share of it calibrates season forecasts.
+_DOUBT = 0.8
 
 
 @dataclass(frozen=True)
@@ -133,13 +134,19 @@ class DixonColes(RateModel):
         chosen = np.concatenate([places, len(fit.teams) + places, [-3, -2]])
         mean, covariance = fit.parameters[chosen], fit.covariance[np.ix_(chosen, chosen)]
         drift = per_parameter(len(teams), **_DRIFT)
-        return Outlook.of_strengths(teams, mean, covariance, drift, fit.rho)
+        return Outlook.of_strengths(teams, mean, _DOUBT * covariance, drift, fit.rho)
 
     def _dated(self, matches: Any) -> Any:
         if self.half_life is not None or isinstance(matches, History):
             return matches
         table = as_matches(matches)
-        return table.assign(date=pd.Timestamp(0)) if table["date"].isna().all() else table
+        if table["date"].notna().any():
+            return table
+        # Dates then only keep the seasons in order, and a pairing's meetings apart.
+        season = table["season"].fillna(1970).to_numpy(np.int64)
+        meeting = table.groupby(["league", "home_team", "away_team"]).cumcount().to_numpy()
+        start = (season - 1970).astype("datetime64[Y]").astype("datetime64[s]")
+        return table.assign(season=season, date=start + meeting.astype("timedelta64[D]"))
 
     def _columns(self, history: History) -> Columns:
         columns = Columns.of(history)

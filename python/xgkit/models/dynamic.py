@@ -16,7 +16,7 @@ from xgkit.models.history import History
 from xgkit.models.market import market_rates
 from xgkit.models.outlook import Outlook, per_parameter
 from xgkit.models.ratings import rating_columns, rating_table
-from xgkit.models.settings import MARKET, RESULTS, DynamicSettings
+from xgkit.models.settings import MARKET, MARKET_DOUBT, RESULTS, RESULTS_DOUBT, DynamicSettings
 
 # An outlook stands for the average rating over about this many days to come.
 _HORIZON = 150
@@ -127,7 +127,7 @@ class DynamicRatings(RateModel):
         self, history: History, league: str, season: int, teams: Sequence[str], day: int
     ) -> Outlook:
         """Return the ratings of `teams` for the rest of `season`, from the matches before `day`."""
-        settings = self._settings
+        settings = MARKET_DOUBT if self.market else RESULTS_DOUBT
         past, moment = before(history, self._columns(history), league, season, teams, day)
         # Today's form counts for its average over the horizon. Form yet to come is given the drift
         # of a random walk whose average over the horizon varies as much.
@@ -141,7 +141,8 @@ class DynamicRatings(RateModel):
             level=settings.level_daily,
             home=settings.home_daily,
         )
-        mean, covariance = _core.dynamic_estimate(past, settings, moment, lasting)
+        mean, _ = _core.dynamic_estimate(past, self._settings, moment, lasting)
+        _, covariance = _core.dynamic_estimate(past, settings, moment, lasting)
         covariance = covariance.reshape(len(mean), -1)
         return Outlook.of_strengths(teams, mean, covariance, drift, settings.rho)
 

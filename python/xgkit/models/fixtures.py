@@ -15,7 +15,7 @@ from xgkit.models.choose import best_model
 from xgkit.models.columns import Columns
 from xgkit.models.history import History
 from xgkit.models.pairings import as_pairings, nearest_names
-from xgkit.models.proposed import with_pairings
+from xgkit.models.proposed import after_the_results, as_fixtures
 from xgkit.sources.frames import as_matches
 from xgkit.tables import OUTCOMES, bookmakers
 
@@ -61,7 +61,7 @@ def forecast(
         `home_team`, `away_team`, `model`, `home_rate`, `away_rate`, `p_home`, `p_draw`, `p_away`,
         `p_over_2_5`, `rho`, and the fair odds `fair_home`, `fair_draw`, `fair_away`. If any fixture
         has prices, also `bookmaker`, `odds_home` and so on, and `edge_home` and so on, which are
-        probability x odds - 1. Pairings come in the order named, with no `match_id`.
+        probability x odds - 1. Pairings come in the order named, with `neutral` and no `match_id`.
 
     Raises
     ------
@@ -77,19 +77,28 @@ def forecast(
     if model is not None and (isinstance(model, type) or not isinstance(model, Model)):
         raise InputError(f"model is {model!r}, but must be a model such as DynamicRatings()")
     table = as_matches(matches, needs=("date",))
-    if home is None and away is None:
-        if league is not None or neutral is not False:
-            raise InputError("league and neutral describe a named pairing; give home and away too")
-        history = History.of(_dated(table))
-        rows = np.flatnonzero(~Columns.of(history).played)
-        _check_spellings(history, rows)
-        fixtures = table[_KEYS].take(history.order[rows])
-    else:
-        pairings = as_pairings(home, away, neutral)
-        history = History.of(with_pairings(History.of(_dated(table)), pairings, league))
-        rows = np.argsort(history.order)[len(history) - len(pairings) :]
-        fixtures = history.frame[_KEYS[1:]].take(history.order[rows])
+    history = History.of(_dated(table))
+    if home is not None or away is not None:
+        fixtures = as_fixtures(history, as_pairings(home, away, neutral), league)
+        # A table holds a pairing once a day, so each kind of venue is forecast apart.
+        parts = []
+        for _, part in fixtures.drop_duplicates().groupby("neutral"):
+            future = after_the_results(history, part)
+            rows = np.argsort(future.order)[-len(part) :]
+            parts.append(part.assign(**_columns(future, rows, model, bookmaker)))
+        return fixtures.merge(pd.concat(parts), how="left", on=list(fixtures.columns))
 
+    if league is not None or neutral is not False:
+        raise InputError("league and neutral describe a named pairing; give home and away too")
+    rows = np.flatnonzero(~Columns.of(history).played)
+    _check_spellings(history, rows)
+    fixtures = table[_KEYS].take(history.order[rows]).reset_index(drop=True)
+    return pd.concat([fixtures, pd.DataFrame(_columns(history, rows, model, bookmaker))], axis=1)
+
+
+def _columns(
+    history: History, rows: Integers, model: Model | None, bookmaker: str | None
+) -> dict[str, Any]:
     columns = _forecasts(history, rows, model)
     chances = np.column_stack([columns[f"p_{outcome}"] for outcome in OUTCOMES])
     with np.errstate(divide="ignore", over="ignore"):
@@ -98,7 +107,7 @@ def forecast(
     if not np.isnan(odds).all():
         columns |= {"bookmaker": books} | _by_outcome("odds", odds)
         columns |= _by_outcome("edge", chances * odds - 1)
-    return pd.concat([fixtures.reset_index(drop=True), pd.DataFrame(columns)], axis=1)
+    return columns
 
 
 def _dated(table: pd.DataFrame) -> pd.DataFrame:

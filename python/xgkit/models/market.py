@@ -19,7 +19,9 @@ def market_rates(history: History, rho: float) -> Floats:
 
     def solve() -> Floats:
         odds, totals = sharpest_odds(history, "1x2"), sharpest_odds(history, "totals")
-        return _core.rates_from_odds(odds.ravel(), totals.ravel(), rho, "power").reshape(-1, 2)
+        rates = _core.rates_from_odds(odds.ravel(), totals.ravel(), rho, "power")
+        # Their last bits depend on the SIMD level, which a seeded season must not.
+        return rates.reshape(-1, 2).round(5)
 
     return history.keep(("market rates", rho), solve)
 

@@ -25,6 +25,8 @@ def as_pairings(home: Any, away: Any, neutral: Any) -> list[tuple[str, str, bool
             "give them one length, or a single value"
         )
     count = max(lengths, default=1)
+    if not count:
+        raise InputError("home or away is empty; name at least one pairing")
     return list(zip(*(v * count if len(v) == 1 else v for v in lists), strict=True))
 
 

@@ -9,10 +9,10 @@ from xgkit.models.history import History
 from xgkit.models.pairings import choose_league, nearest_names, spelling_of
 
 
-def with_pairings(
+def as_fixtures(
     history: History, pairings: list[tuple[str, str, bool]], league: str | None
 ) -> pd.DataFrame:
-    """Return the results, followed by a fixture for each pairing on its league's next match day."""
+    """Return a fixture for each pairing, on its league's next match day."""
     columns = Columns.of(history)
     wanted = (
         history.league_names if league is None else [choose_league(league, history.league_names)]
@@ -43,12 +43,17 @@ def with_pairings(
             next_rounds[code] | {"home_team": home, "away_team": away, "neutral": neutral}
         )
 
+    return pd.DataFrame(fixtures).astype({"date": history.frame["date"].dtype})
+
+
+def after_the_results(history: History, fixtures: pd.DataFrame) -> History:
+    """Return a history whose table is the results and then `fixtures`, which must all differ."""
+    columns = Columns.of(history)
     results = history.frame.assign(neutral=history.restore(columns.neutral))
     results = results[history.restore(columns.played)].drop(columns="match_id")
-    if not fixtures:
-        return results
-    added = pd.DataFrame(fixtures).astype({"date": results["date"].dtype, "season": "Int64"})
-    return pd.concat([results, added], ignore_index=True) if len(results) else added
+    return History.of(
+        pd.concat([results, fixtures], ignore_index=True) if len(results) else fixtures
+    )
 
 
 def _find(name: str, seen: dict[str, dict[int, int]], league: str | None) -> str:
@@ -61,7 +66,7 @@ def _find(name: str, seen: dict[str, dict[int, int]], league: str | None) -> str
 
 
 def _next_round(history: History, columns: Columns, league: int) -> dict[str, object]:
-    """Return the league, season and day of the first fixture after the last result, or its morrow."""
+    """Return the first fixture day after the last result, or else the day after that result."""
     ours = np.flatnonzero(columns.league == league)
     results = ours[columns.played[ours]]
     later = ours[columns.day[ours] > columns.day[results[-1]]] if len(results) else ours
@@ -69,6 +74,6 @@ def _next_round(history: History, columns: Columns, league: int) -> dict[str, ob
     day = int(columns.day[row]) + (not len(later))
     return {
         "league": history.league_names[league],
-        "season": None if history.season[row] < 0 else history.season[row],
+        "season": history.season[row],
         "date": np.datetime64(day, "D"),
     }

@@ -3,7 +3,7 @@
 Each is explained beside the kernel's field of the same name, under ``src/ratings``.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -90,3 +90,8 @@ MARKET = DynamicSettings(
     rho=-0.085,
     stakes=Stakes(effect=0.73),
 )
+
+# Tuning favours variances that let ratings move fast, and those make season forecasts too vague.
+# An outlook takes its doubt from these, at which final points fall as far from forecasts as stated.
+RESULTS_DOUBT = replace(RESULTS, class_summer=0.012, form_variance=0.015, newcomer_variance=0.025)
+MARKET_DOUBT = replace(MARKET, class_variance=0.11, class_summer=0.02, newcomer_variance=0.03)
