@@ -46,18 +46,21 @@ pub fn implied_probabilities(
         let rule = "must hold two or more prices for each book, one for every outcome";
         return Err(Error::Invalid { name: "odds", index: None, rule });
     }
-    dispatch!(context.level, _simd => check_odds("odds", odds))?;
+    let level = context.level;
+    dispatch!(level, _simd => check_odds("odds", odds))?;
     let mut fair = vec![0.0; odds.len()];
     let size = (PRICES_PER_TASK / outcomes).next_multiple_of(LANES).max(LANES) * outcomes;
     let tasks = odds.chunks(size).zip(fair.chunks_mut(size)).enumerate();
     context.for_each(5.0 * odds.len() as f64, tasks, |(task, (odds, fair))| {
-        let solved = dispatch!(context.level, simd => match method {
+        let solved = match method {
             Method::Proportional => each_book(odds, fair, outcomes, proportional),
             Method::Additive => each_book(odds, fair, outcomes, additive),
-            Method::Power => bend::<_, Power>(simd, odds, fair, outcomes),
-            Method::OddsRatio => bend::<_, OddsRatio>(simd, odds, fair, outcomes),
-            Method::Shin => bend::<_, Shin>(simd, odds, fair, outcomes),
-        });
+            Method::Power => dispatch!(level, simd => bend::<_, Power>(simd, odds, fair, outcomes)),
+            Method::OddsRatio => {
+                dispatch!(level, simd => bend::<_, OddsRatio>(simd, odds, fair, outcomes))
+            }
+            Method::Shin => dispatch!(level, simd => bend::<_, Shin>(simd, odds, fair, outcomes)),
+        };
         solved.map_err(|book| Error::Invalid {
             name: "odds",
             index: Some(task * size + book * outcomes),
@@ -70,7 +73,6 @@ pub fn implied_probabilities(
 /// On failure, the book that was not solved.
 type Solved = std::result::Result<(), usize>;
 
-#[inline(always)]
 #[expect(clippy::unnecessary_wraps, reason = "stands beside `bend` in one match")]
 fn each_book(odds: &[f64], fair: &mut [f64], outcomes: usize, fix: impl Fn(&mut [f64])) -> Solved {
     for (inverse, price) in fair.iter_mut().zip(odds) {
@@ -80,7 +82,6 @@ fn each_book(odds: &[f64], fair: &mut [f64], outcomes: usize, fix: impl Fn(&mut 
     Ok(())
 }
 
-#[inline(always)]
 fn proportional(book: &mut [f64]) {
     let total: f64 = book.iter().sum();
     for p in book {
@@ -88,7 +89,6 @@ fn proportional(book: &mut [f64]) {
     }
 }
 
-#[inline(always)]
 fn additive(book: &mut [f64]) {
     let (mut share, mut bearers) =
         ((book.iter().sum::<f64>() - 1.0) / book.len() as f64, book.len());

@@ -180,6 +180,7 @@ def test_progress_and_display(league):
         ({"bankroll": 0}, "bankroll"),
         ({"market": "btts"}, "'totals'"),
         ({"market": "totals"}, "fixed cannot bet on totals"),
+        ({"progress": True}, "progress is True"),
         ({"executor": 4}, "executor is 4"),
     ],
 )
@@ -189,7 +190,11 @@ def test_bad_options_are_refused(league, options, message):
 
 
 def test_bad_tables_are_refused(league):
-    with pytest.raises(xk.InputError):
-        xk.backtest(league.iloc[:0], Fixed(), None)
+    with pytest.raises(xk.InputError, match="no matches"):
+        xk.backtest(league.iloc[:0])
+    for column, price in [("b365_draw", 1.0), ("pinnacle_close_away", np.inf)]:
+        spoilt = league.assign(**{column: league[column].mask(league.index == 7, price)})
+        with pytest.raises(xk.InputError, match=f"{column}.* row 7|row 7.*{column}"):
+            xk.backtest(spoilt, Fixed())
     with pytest.raises(xk.InputError, match="date"):
         xk.backtest(league.drop(columns="date"))

@@ -102,8 +102,9 @@ def test_closing_line_value_uses_the_sharpest_close_of_each_match():
 def test_a_missing_price_is_not_taken():
     matches = fixtures([WIN, WIN])
     matches[odds_columns("best")] = [[np.nan] * 3, [2.2, 4.0, 4.0]]
-    found = row(xk.backtest(matches, HOME_FAN, bet_at="best"))
-    assert found[["n", "bets", "profit"]].tolist() == pytest.approx([2, 1, 1.2])
+    result = xk.backtest(matches, HOME_FAN, bet_at="best")
+    assert result.strategy.endswith("1 of the matches had no such odds")
+    assert row(result)[["n", "bets", "profit"]].tolist() == pytest.approx([2, 1, 1.2])
 
 
 def test_a_models_own_totals_are_used():

@@ -113,7 +113,7 @@ def respelt(table):
         lambda table: pl.DataFrame({c: table[c].to_numpy() for c in ["match_id", *PROBABILITIES]}),
         lambda table: table[["match_id", "home_team", "away_team", *PROBABILITIES]],
         lambda table: table[["date", "home_team", "away_team", *PROBABILITIES]],
-        lambda table: pd.concat([table, table]),
+        lambda table: pd.concat([table, table])[["match_id", *PROBABILITIES]],
         respelt,
     ],
 )
@@ -123,6 +123,7 @@ def test_outside_forecasts_find_their_matches(league, expected, published, resha
     assert_frame_equal(scores.drop(columns="model"), expected)
 
 
+@pytest.mark.filterwarnings("ignore:.*has no home_goals")
 def test_outside_forecasts_from_a_file(league, expected, published, tmp_path):
     published.to_csv(tmp_path / "tips.csv", index=False)
     scores = xk.backtest(league, xk.ForecastTable(tmp_path / "tips.csv", "tips")).scores

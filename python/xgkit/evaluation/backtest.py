@@ -98,7 +98,11 @@ def backtest(
         raise InputError(
             f"executor is {reprlib.repr(executor)}, but must be one such as ProcessPoolExecutor()"
         )
+    if progress is not None and not callable(progress):
+        raise InputError(f"progress is {reprlib.repr(progress)}, but must be a function or None")
     history = History.of(matches)
+    if not len(history):
+        raise InputError("the table has no matches; check any filter applied to it")
     period = in_period(history, start, end)
     book = bookmaker_forecast(history, bookmaker)
     name = book.name if book else None

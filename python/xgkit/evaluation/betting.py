@@ -119,8 +119,8 @@ class Betting:
             )
         return sums
 
-    def describe(self) -> str:
-        """Put the strategy into words."""
+    def describe(self, sample: Sample) -> str:
+        """Put the strategy into words, and say if it had no prices for some of `sample`."""
         edge, low, high, kelly, bankroll = self.rules
         subject = "the result" if self.market == "1x2" else "over or under 2.5 goals"
         parts = [f"Value bets on {subject} at {self.book}"]
@@ -131,4 +131,6 @@ class Betting:
             parts.append(f"edge above {edge:.1%}")
         if (low, high) != (1, math.inf):
             parts.append(f"odds {low:g} to {high:g}")
-        return ", ".join(parts)
+        unpriced = np.isnan(self.odds[sample.rows]).all(axis=1).sum()
+        gaps = f"; {unpriced:,} of the matches had no such odds" if unpriced else ""
+        return ", ".join(parts) + gaps

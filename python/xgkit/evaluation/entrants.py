@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from xgkit.errors import InputError, warn
-from xgkit.evaluation.outside import ForecastTable, as_pandas
+from xgkit.evaluation.outside import ForecastTable
 from xgkit.models.base import Model
 from xgkit.models.history import History
 from xgkit.models.rolling import rolling_models
+from xgkit.sources.parsing.containers import to_pandas
 
 
 def as_models(models: Any, history: History, bookmaker: str | None) -> list[Model]:
@@ -46,7 +47,7 @@ def _flatten(models: Any) -> list[Model]:
                 "give the model a `name` attribute that is text"
             )
         return [models]
-    if (table := as_pandas(models)) is not None:
+    if (table := to_pandas(models)) is not None:
         if "model" not in table:
             return [ForecastTable(table)]
         groups = table.groupby("model", sort=False, observed=True, dropna=False)

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from xgkit import _core
 from xgkit._arguments import Floats, as_choice, as_floats, as_number
@@ -127,13 +127,18 @@ def rates_from_odds(
 def as_odds(name: str, odds: ArrayLike) -> Floats:
     """Return decimal odds as floats, with NaN for a missing price."""
     prices = as_floats(name, odds)
-    unusable = (prices <= 1) | (prices == np.inf)
-    if unusable.any():
+    if (unusable := unusable_odds(prices)).any():
         raise InputError(
             f"{describe_first(name, prices, unusable)}, but decimal odds are finite and above 1; "
             "convert_odds reads fractional and American odds"
         )
     return prices
+
+
+def unusable_odds(prices: Floats) -> NDArray[np.bool_]:
+    """Return which values are neither decimal odds nor missing."""
+    unusable: NDArray[np.bool_] = (prices <= 1) | (prices == np.inf)
+    return unusable
 
 
 def describe_first(name: str, values: Floats, chosen: ArrayLike) -> str:

@@ -11,6 +11,7 @@ from xgkit._arguments import Floats, as_choice, as_floats, as_integers
 from xgkit._display import Displayed
 from xgkit.errors import InputError
 from xgkit.evaluation.implied import as_odds, describe_first
+from xgkit.limits import MAX_GOALS
 from xgkit.tables import OUTCOMES, SIDES
 
 if TYPE_CHECKING:
@@ -226,8 +227,12 @@ def markets(grid: ArrayLike) -> Markets:
 
 def _as_line(line: ArrayLike) -> Floats:
     lines = as_floats("line", line)
-    if (odd := np.isinf(lines) | (np.floor(lines * 4) < lines * 4)).any():
-        raise InputError(f"{describe_first('line', lines, odd)}, but must be a multiple of 0.25")
+    quarters = lines.clip(-MAX_GOALS, MAX_GOALS) * 4
+    if (odd := (np.abs(lines) > MAX_GOALS) | (np.floor(quarters) < quarters)).any():
+        raise InputError(
+            f"{describe_first('line', lines, odd)}, but must be a multiple of 0.25 "
+            f"within {MAX_GOALS:,} goals of 0"
+        )
     return lines
 
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
-import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 
@@ -13,8 +12,10 @@ from xgkit.errors import InputError, warn
 from xgkit.evaluation.forecasts import FORECAST_COLUMNS, PROBABILITIES, RATES
 from xgkit.sources.frames import as_matches
 from xgkit.sources.pairing.tables import pair_tables
+from xgkit.sources.parsing.containers import to_pandas
 
 _TEAMS = ["home_team", "away_team"]
+_FIVETHIRTYEIGHT = {"prob1": "p_home", "probtie": "p_draw", "prob2": "p_away"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,7 @@ class ForecastTable:
     table
         A frame or a file with `p_home`, `p_draw` and `p_away`, or `home_rate` and `away_rate`.
         It names its matches by teams and date, spelt in any way as for `add_odds`, or, in a
-        frame, by `match_id` alone.
+        frame, by `match_id` alone. FiveThirtyEight's columns are understood too.
     name
         The label in results.
     aliases
@@ -76,9 +77,11 @@ class ForecastTable:
         return found.reindex(range(len(ours))).set_axis(ours.index)
 
     def _read(self) -> pd.DataFrame:
-        table = as_pandas(self.table)
+        table = to_pandas(self.table)
         if table is None or "match_id" not in table or set(_TEAMS) <= set(table.columns):
             table = as_matches(self.table)
+        if "p_home" not in table and "probtie" in table:
+            table = table.rename(columns=_FIVETHIRTYEIGHT)
         if "home_xpts" in table:
             raise InputError(
                 f"{self.name} holds expected points, whose probabilities come from each match's "
@@ -115,13 +118,3 @@ def _link_on(
         sides = [side.astype(str) for side in sides]
     both = sides[0].reset_index().merge(sides[1].reset_index(), on=keys)
     return both["index_x"].to_numpy(np.int64), both["index_y"].to_numpy(np.int64)
-
-
-def as_pandas(table: Any) -> pd.DataFrame | None:
-    """Return a frame of any library as a pandas one, and None for anything else."""
-    if isinstance(table, pd.DataFrame):
-        return table
-    frame = nw.from_native(table, eager_only=True, pass_through=True)
-    if not isinstance(frame, nw.DataFrame):
-        return None
-    return pd.DataFrame({name: frame[name].to_numpy() for name in frame.columns})

@@ -7,7 +7,7 @@ import numpy as np
 from xgkit._arguments import Floats
 from xgkit.errors import InputError, warn
 from xgkit.evaluation.forecasts import Forecast
-from xgkit.evaluation.implied import implied_probabilities
+from xgkit.evaluation.implied import implied_probabilities, unusable_odds
 from xgkit.models.history import History
 from xgkit.tables import Market, bookmakers, odds_columns
 
@@ -18,7 +18,16 @@ CLOSING_BOOKS = ("pinnacle_close", "average_close", "b365_close")
 
 def book_odds(history: History, book: str, market: Market) -> Floats:
     """Return a book's decimal odds, with a column for each outcome; NaN where it has none."""
-    return np.column_stack([history.column(name) for name in odds_columns(book, market)])
+    names = odds_columns(book, market)
+    odds = np.column_stack([history.column(name) for name in names])
+    if (unusable := unusable_odds(odds)).any():
+        match, outcome = np.argwhere(unusable)[0]
+        raise InputError(
+            f"{names[outcome]} is {odds[match, outcome]:g} in row "
+            f"{history.frame.index[history.order[match]]}, but decimal odds are finite and "
+            "above 1; correct it, or make it missing"
+        )
+    return odds
 
 
 def require_odds(history: History, argument: str, book: str, market: Market) -> Floats:

@@ -54,7 +54,7 @@ class Backtest(Displayed):
     def strategy(self) -> str | None:
         """How the models bet, in words; None if there were no odds to bet at."""
         betting = self._contest.betting
-        return betting.describe() if betting.book else None
+        return betting.describe(self._contest.sample) if betting.book else None
 
     @cached_property
     def forecasts(self) -> pd.DataFrame:

@@ -78,7 +78,7 @@ def choose_sample(
             if silent and "not forecast by every model" in left_out
             else ""
         )
-        raise InputError(f"no match can be scored: {describe(left_out) or 'there are none'}{blame}")
+        raise InputError(f"no match can be scored: {describe(left_out)}{blame}")
     return Sample.of(results(history), np.flatnonzero(scored), history.day), left_out
 
 
