@@ -1,0 +1,140 @@
+"""Put a study's results into plain sentences."""
+
+import math
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+import pandas as pd
+
+from xgkit.evaluation.result import Backtest
+from xgkit.plot.backtests import best_model
+from xgkit.plot.wording import campaign, counted, forecaster, ordinal, percent, sentences
+from xgkit.reporting.blocks import Finding
+from xgkit.reporting.study import Newest, Study
+from xgkit.seasons.odds import SeasonOdds
+from xgkit.xpts.agreement import correlate
+
+_MOST_RACES = 5
+
+
+def findings(study: Study) -> Iterator[Finding]:
+    """Yield what a reader should know first."""
+    table = study.table
+    if len(table[["league", "season"]].drop_duplicates()) == 1 or "luck" not in table:
+        yield from (Finding("The table", text) for text in _newest_leaders(study)[:_MOST_RACES])
+    if "luck" in table and table["luck"].notna().any():
+        yield Finding("Expected points", _agreement(table))
+        if extremes := _extremes(table):
+            yield Finding("Luck", extremes)
+    if study.backtest:
+        yield Finding("Forecasts", accuracy(study.backtest))
+        if not study.backtest.corrected.empty:
+            yield Finding("Betting", study.backtest.verdict)
+    races = [newest for newest in study.newest if newest.odds]
+    for newest in races[:_MOST_RACES]:
+        yield Finding("Still to play", f"In {newest.label}, {race(newest)}")
+
+
+def _newest_leaders(study: Study) -> list[str]:
+    lines = []
+    for league, rows in study.table.groupby("league", sort=False):
+        season = rows["season"].iloc[-1]
+        newest = rows if pd.isna(season) else rows[rows["season"].isin([season])]
+        label = campaign(str(league), season)
+        lines.append(f"In {label}, {leader(newest)}" if label else leader(newest))
+    return lines
+
+
+def leader(table: pd.DataFrame) -> str:
+    """Say who tops one season's table, and whether their chances agree."""
+    top = table.iloc[0]
+    if top["played"] == 0 and table["played"].max() == 0:
+        return "no match has been played yet."
+    if "points" not in table or pd.isna(top["points"]):
+        return f"{top['team']} have the most expected points, {top['xpts']:.1f}."
+    fact = f"{top['team']} are top with {counted(top['points'], 'point')}"
+    fact += f" from {counted(top['played'], 'match')}"
+    if "xposition" not in table or pd.isna(top["xposition"]):
+        return f"{fact}."
+    if top["xposition"] == 1:
+        return f"{fact}, and first on expected points too."
+    deserving = table["team"].iloc[table["xposition"].argmin()]
+    return (
+        f"{fact}, but {ordinal(int(top['xposition']))} on expected points, where {deserving} lead."
+    )
+
+
+def _agreement(table: pd.DataFrame) -> str:
+    fit = correlate(table)
+    r = "" if math.isnan(fit.points_r) else f" (r = {fit.points_r:.2f})"
+    unit = "team" if table["season"].nunique() <= 1 else "team-season"
+    return (
+        f"Over {counted(fit.n, unit)}, the points won were on average {fit.points_mae:.1f} from "
+        f"what the chances were worth{r}, and the places {fit.position_mae:.1f} apart."
+    )
+
+
+def _extremes(table: pd.DataFrame) -> str:
+    # A match without xG adds points and no expected points, which would pass for luck.
+    rows = table[~table["flag"].str.contains("without xG")].dropna(subset=["luck"])
+    ranked = rows.sort_values("luck").to_dict("records")
+    if not ranked or ranked[0]["luck"] == ranked[-1]["luck"]:
+        return ""
+    several = len(table[["league", "season"]].drop_duplicates()) > 1
+
+    def who(row: dict[Hashable, Any]) -> str:
+        return str(row["team"]) + f" ({campaign(row['league'], row['season'])})" * several
+
+    def record(row: dict[Hashable, Any]) -> str:
+        return f"{counted(row['pitch_points'], 'point')} from chances worth {row['xpts']:.1f}"
+
+    worst, best = ranked[0], ranked[-1]
+    return sentences(
+        f"{who(best)} beat their chances by most: {record(best)}" * (best["luck"] > 0),
+        f"{who(worst)} fell furthest short: {record(worst)}" * (worst["luck"] < 0),
+    )
+
+
+def accuracy(backtest: Backtest) -> str:
+    """Say which model forecast best, and how it compares with the bookmaker."""
+    scores, name = backtest.scores.set_index("model"), best_model(backtest)
+    best = scores.loc[name].to_dict()
+    fact = (
+        f"The most accurate model over {counted(best['n'], 'match')} was {name}, "
+        f"with a Brier score of {best['brier']:.4f}"
+    )
+    book = f"{forecaster(backtest.benchmark)} ({scores['brier'][backtest.benchmark]:.4f})"
+    if name == backtest.benchmark:
+        against = ""
+    elif best["gap_low"] > 0:
+        against = f"That is clearly worse than {book}"
+    elif best["gap_high"] < 0:
+        against = f"That is better than {book}, though the best of many models is partly lucky"
+    else:
+        against = f"These matches cannot tell it apart from {book}"
+    return sentences(fact, against, _xg_against_goals(scores["brier"]))
+
+
+def _xg_against_goals(brier: "pd.Series[float]") -> str:
+    twins = [
+        (score, brier[twin])
+        for name, score in brier.items()
+        if (twin := str(name).replace("xg_", "goals_", 1)) != name and twin in brier
+    ]
+    if not twins:
+        return ""
+    wins = sum(xg < goals for xg, goals in twins)
+    return f"A model did better on xG than on goals in {wins} of {counted(len(twins), 'pair')}"
+
+
+def race(newest: Newest) -> str:
+    """Say who is likeliest to win a season, and to go down."""
+    odds: SeasonOdds | None = newest.odds
+    if odds is None:
+        return ""
+    parts = []
+    for zone, fate in (("title", "win the title"), ("relegation", "end in the relegation places")):
+        if zone in odds.zones:
+            row = odds.summary.iloc[odds.summary[zone].argmax()]
+            parts.append(f"{row['team']} are likeliest to {fate} ({percent(row[zone])})")
+    return sentences(*parts)

@@ -1,0 +1,110 @@
+"""Turn an outline into HTML."""
+
+import base64
+import hashlib
+import html
+import os
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from xgkit._display import Displayed, printable
+from xgkit._files import write_atomically
+from xgkit.errors import InputError
+from xgkit.reporting.blocks import Outline, Picture
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Report(Displayed):
+    """The result of `report`.
+
+    Attributes
+    ----------
+    title
+        The page's heading.
+    findings
+        The sentences that it opens with.
+    html
+        The whole page.
+    """
+
+    title: str
+    findings: tuple[str, ...]
+    html: str
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write the page, whole or not at all, and return its path.
+
+        Raises
+        ------
+        InputError
+            If the name ends in anything but ``.html``.
+        OSError
+            If the file cannot be written.
+        """
+        check_path(path)
+        write_atomically(path, self.html.encode(errors="replace"))
+        return Path(path)
+
+    def _summary(self) -> list[Any]:
+        return [self.title, *(f"- {finding}" for finding in self.findings)]
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the page's styles and the notebook's apart.
+        return (
+            f'<iframe title="{html.escape(self.title)}" sandbox="allow-scripts" '
+            f'style="width:100%;height:720px;border:0" srcdoc="{html.escape(self.html)}"></iframe>'
+        )
+
+
+def check_path(path: str | os.PathLike[str]) -> None:
+    """Refuse a name that is not a page's, which could well be the data's."""
+    target = Path(path)
+    is_stream = target.is_fifo() or target.is_char_device()
+    if target.suffix.lower() not in (".html", ".htm") and not is_stream:
+        raise InputError(f"cannot save a report as {str(path)!r}; end the name in .html")
+
+
+def render(outline: Outline, progress: Callable[[int, int], object] | None) -> Report:
+    """Draw the charts and fill in the template."""
+    import jinja2
+
+    pictures = outline.pictures()
+    for done, picture in enumerate(pictures, 1):
+        picture.image = _image(picture)
+        if progress:
+            progress(done, len(pictures))
+
+    template, style, script = (
+        (files("xgkit.reporting") / f"page.{suffix}").read_text("utf-8")
+        for suffix in ("html", "css", "js")
+    )
+    environment = jinja2.Environment(
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    page = environment.from_string(template).render(
+        page=outline, style=style, script=script, script_digest=digest
+    )
+    title = f"{outline.title} (synthetic data)" if outline.banner else outline.title
+    return Report(title, tuple(finding.text for finding in outline.findings), page)
+
+
+def _image(picture: Picture) -> dict[str, Any]:
+    from xgkit.plot.files import render
+
+    with warnings.catch_warnings():
+        # The browser sets the text, with fonts for scripts that matplotlib's lack.
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+        ax = picture.draw(*picture.data, pyplot=False)
+        svg = render(ax, "svg", bbox_inches=None)
+    width, height = (ax.figure.get_size_inches() * 96).round().astype(int).tolist()
+    source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+    return {"alt": ax.get_label(), "width": width, "height": height, "src": source}

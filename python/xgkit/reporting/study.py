@@ -1,0 +1,218 @@
+"""Choose and run the analyses that a report's data supports."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from xgkit.errors import InputError
+from xgkit.evaluation.backtest import backtest
+from xgkit.evaluation.prices import DEFAULT_BOOKMAKER
+from xgkit.evaluation.result import Backtest
+from xgkit.models.base import Model
+from xgkit.models.dixon_coles import DixonColes
+from xgkit.models.dynamic import DynamicRatings
+from xgkit.models.fixtures import forecast
+from xgkit.models.rolling import rolling_models
+from xgkit.plot.wording import campaign, in_words
+from xgkit.rules import STOPPED_SEASONS, Rules
+from xgkit.seasons.odds import SeasonOdds, SeasonReplay
+from xgkit.seasons.replay import replay_season
+from xgkit.seasons.simulate import simulate_season, title_odds_over_time
+from xgkit.sources.demo.league import DemoData
+from xgkit.sources.frames import as_matches, as_table, is_shots
+from xgkit.sources.joining import add_odds
+from xgkit.tables import bookmakers, odds_columns
+from xgkit.xpts.matches import match_xpts
+from xgkit.xpts.rulings import Deductions
+from xgkit.xpts.table import league_table
+
+# A line through many days needs fewer runs a day than a table of odds does.
+_SIMS_A_DAY = 2_000
+
+
+@dataclass
+class Newest:
+    """What is known of a league's newest season, beyond its table."""
+
+    league: str
+    season: int | None
+    replay: SeasonReplay | None = None
+    ratings: pd.DataFrame | None = None
+    fixtures: pd.DataFrame | None = None
+    odds: SeasonOdds | None = None
+    title_race: pd.DataFrame | None = None
+
+    @property
+    def label(self) -> str:
+        """The league and season, as a heading."""
+        return campaign(self.league, self.season) or "The league"
+
+
+class Study:
+    """The results of a report, and in `left_out` the reason for each that is missing."""
+
+    def __init__(
+        self,
+        source: Any,
+        odds: Any,
+        league: str | None,
+        season: int | str | None,
+        rules: Rules,
+        deductions: Deductions,
+        n_sims: int,
+        seed: int,
+    ) -> None:
+        self.left_out: list[str] = []
+        self.backtest: Backtest | None = None
+        self._rules, self._deductions, self._n_sims, self._seed = rules, deductions, n_sims, seed
+
+        self._chances = as_table(source.shots if isinstance(source, DemoData) else source)
+        matches = as_matches(source.matches if isinstance(source, DemoData) else self._chances)
+        if matches.empty:
+            raise InputError("the table has no matches, so there is nothing to report")
+        self.sources = set(self._chances.attrs.get("sources", ()))
+        if odds is not None:
+            odds = as_matches(odds)
+            matches = add_odds(matches, odds)
+            self.sources |= set(odds.attrs.get("sources", ()))
+
+        from_shots = is_shots(self._chances) and matches["home_xg"].notna().any()
+        self.method = "shots" if from_shots else "totals"
+        rated = match_xpts(self._chances) if from_shots else matches
+        self.table = league_table(
+            rated, league=league, season=season, rules=rules, deductions=deductions
+        )
+        self.table.attrs = dict(self._chances.attrs)
+        if "luck" not in self.table:
+            lacking = "xG" if "points" in self.table else "scores"
+            self.left_out.append(f"Points against expected points: the matches have no {lacking}.")
+
+        #: The matches that the models may learn from, and those that the report is about.
+        self.history = self.matches = matches[matches["league"].isin(self.table["league"].unique())]
+        if season is not None:
+            year = self.table["season"].iloc[0]
+            self.history = self.history[(self.history["season"] <= year).fillna(False)]
+            self.matches = self.history[self.history["season"] == year]
+        self.history.attrs = {"sources": tuple(sorted(self.sources))}
+        self.newest = [self._newest(str(name)) for name in self.table["league"].unique()]
+
+    @property
+    def _obstacle(self) -> str | None:
+        """Why no model can be run, if none can."""
+        if self.matches["date"].isna().any():
+            return (
+                "some matches have no date"
+                if self.matches["date"].notna().any()
+                else "the matches have no dates"
+            )
+        return None if self.history["home_goals"].notna().any() else "the matches have no scores"
+
+    def _newest(self, league: str) -> Newest:
+        rows = self.matches[self.matches["league"] == league]
+        year = rows["season"].max()
+        newest = Newest(league, None if pd.isna(year) else int(year))
+        if _in_season(rows, newest)["home_xg"].notna().any():
+            try:
+                newest.replay = replay_season(self._chances, **self._playing(newest))
+            except InputError as error:
+                self.left_out.append(f"Replays of {newest.label}: {error}.")
+        if not self._obstacle:
+            newest.ratings = DynamicRatings().history(
+                self.history[self.history["league"] == league]
+            )
+        return newest
+
+    def _playing(self, newest: Newest) -> dict[str, Any]:
+        """Return the options for playing a season out."""
+        return {
+            "n_sims": self._n_sims,
+            "seed": self._seed,
+            "league": newest.league,
+            "season": newest.season,
+            "rules": self._rules,
+            "deductions": self._deductions_of(newest),
+        }
+
+    def _deductions_of(self, newest: Newest) -> dict[str, int] | None:
+        rows = _in_season(self.table[self.table["league"] == newest.league], newest)
+        if self._deductions is None or "deduction" not in rows:
+            return None
+        return dict(rows.loc[rows["deduction"] != 0, ["team", "deduction"]].to_numpy().tolist())
+
+    def compare_models(self, models: Any, bookmaker: str | None) -> None:
+        """Run the backtest. A failure is an error only if the user chose its options."""
+        chosen = models is not None or bookmaker is not None
+        if self._obstacle and not chosen:
+            self.left_out.append(f"Models, betting and forecasts: {self._obstacle}.")
+            return
+        book = bookmaker or _usual_book(self.matches)
+        entrants = _built_in(self.history, book) if models is None else models
+        start = self.matches["date"].min() if len(self.matches) < len(self.history) else None
+        try:
+            self.backtest = backtest(self.history, entrants, book, start)
+        except InputError as error:
+            if chosen:
+                raise
+            self.left_out.append(f"Models and betting: {error}.")
+            return
+        if not book:
+            self.left_out.append("Betting, and the bookmaker's score: the matches have no odds.")
+        elif self.backtest.corrected.empty:
+            self.left_out.append("Betting: no model found a value bet.")
+
+    def look_ahead(self, fill_fixtures: bool) -> None:
+        """Forecast the fixtures and the final table of each season that is still going."""
+        if self._obstacle:
+            return
+        over = []
+        for newest in self.newest:
+            history = self.history[self.history["league"] == newest.league]
+            unplayed = _in_season(history, newest)["home_goals"].isna().any()
+            if (newest.league, newest.season) in STOPPED_SEASONS or not (unplayed or fill_fixtures):
+                over.append(newest.label)
+                continue
+            options = self._playing(newest)
+            options["fill_fixtures"] = fill_fixtures or None
+            try:
+                if unplayed:
+                    newest.fixtures = _in_season(forecast(history), newest)
+                newest.odds = simulate_season(self.history, **options)
+                options["n_sims"] = min(self._n_sims, _SIMS_A_DAY)
+                newest.title_race = title_odds_over_time(self.history, **options)
+            except InputError as error:
+                self.left_out.append(f"Season odds for {newest.label}: {error}.")
+        if over:
+            where = "" if len(over) == len(self.newest) else f" for {in_words(over)}"
+            self.left_out.append(
+                f"Coming fixtures and season odds{where}: the data lists no match still to play."
+            )
+
+
+def _in_season(table: pd.DataFrame, newest: Newest) -> pd.DataFrame:
+    seasons = table["season"]
+    return table[seasons.isna() if newest.season is None else seasons.isin([newest.season])]
+
+
+def _usual_book(matches: pd.DataFrame) -> str | None:
+    played = matches[matches["home_goals"].notna()]
+    priced = {
+        book: int(played[odds_columns(book)].notna().all(axis=1).sum())
+        for book in sorted(
+            bookmakers(played.columns), key=lambda book: (book.startswith("best"), book)
+        )
+    }
+    most = max(priced.values(), default=0)
+    if most == 0:
+        return None
+    return (
+        DEFAULT_BOOKMAKER
+        if priced.get(DEFAULT_BOOKMAKER, 0) > 0.9 * most
+        else max(priced, key=priced.__getitem__)
+    )
+
+
+def _built_in(matches: pd.DataFrame, book: str | None) -> list[Model]:
+    has_xg = matches["home_xg"].notna().any()
+    rolling = [model for model in rolling_models() if has_xg or model.source == "goals"]
+    return [*rolling, DixonColes(), DynamicRatings(), *[DynamicRatings(market=True)] * bool(book)]
