@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     from xgkit.models.fixtures import forecast as forecast
     from xgkit.models.rolling import RollingPoisson as RollingPoisson
     from xgkit.models.rolling import rolling_models as rolling_models
+    from xgkit.reporting.build import report as report
+    from xgkit.reporting.page import Report as Report
     from xgkit.rules import LeagueRules as LeagueRules
     from xgkit.rules import league_rules as league_rules
     from xgkit.scorelines import outcome_probabilities as outcome_probabilities
@@ -85,6 +87,8 @@ _EXPORTS = {
     "models.dynamic": ["DynamicRatings"],
     "models.fixtures": ["forecast"],
     "models.rolling": ["RollingPoisson", "rolling_models"],
+    "reporting.build": ["report"],
+    "reporting.page": ["Report"],
     "rules": ["LeagueRules", "league_rules"],
     "scorelines": ["outcome_probabilities", "scoreline_grid"],
     "seasons.odds": ["SeasonOdds", "SeasonReplay"],
