@@ -6,7 +6,12 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet
 SOURCES := Cargo.toml Cargo.lock pyproject.toml $(shell find src -name '*.rs')
 
-.PHONY: demo test lint bench wheel test-installs clean
+ARM := aarch64-unknown-linux-gnu
+# maturin finds zig through the Python on the path.
+WITH_ZIG := PATH="$(abspath $(BIN)):$$PATH"
+BUILD_WHEEL := maturin build --release --locked --zig --compatibility manylinux2014 --out dist
+
+.PHONY: demo test lint bench wheel test-installs test-arm clean
 
 demo: $(VENV)/xgkit.stamp
 	$(BIN)/xgkit demo
@@ -22,6 +27,26 @@ lint: $(VENV)/extras.stamp $(VENV)/test.group $(VENV)/lint.group
 	PYO3_PYTHON=$(abspath $(BIN))/python cargo clippy --locked --all-targets --features python -- -D warnings
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest xgkit._core --mypy-config-file pyproject.toml
+
+# DATA=folder times real data in place of synthetic.
+bench: $(VENV)/extras.stamp $(VENV)/bench.group
+	$(BIN)/python benches/run.py --write $(if $(DATA),--data $(DATA))
+
+# Linking with zig gives wheels for glibc 2.17 without a container.
+wheel: $(VENV)/wheel.group
+	rm -rf dist
+	$(BIN)/maturin sdist --out dist
+	$(WITH_ZIG) $(BUILD_WHEEL) --target x86_64-unknown-linux-gnu
+	$(WITH_ZIG) scripts/with_arm_rust.sh $(BUILD_WHEEL) --target $(ARM) --target-dir target/arm
+
+test-installs: wheel
+	PYTHON=$(PYTHON) scripts/check_installs.sh wheel sdist git oldest newest
+
+# Needs Debian's qemu-user and gcc-aarch64-linux-gnu.
+test-arm:
+	CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
+	CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu" \
+	scripts/with_arm_rust.sh cargo test --locked --tests --target $(ARM) --target-dir target/arm
 
 clean:
 	rm -rf $(VENV) dist target python/xgkit/*.so

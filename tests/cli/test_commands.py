@@ -115,7 +115,7 @@ def test_season(xgkit, league):
 def test_raw_shots_become_a_table(xgkit, league):
     raw = league.shots.query("season == 2020").drop(columns="xg")
     raw.assign(x=raw.x * 100, y=raw.y * 100).to_csv("raw.csv", index=False)
-    assert "--xg-model" in xgkit("table raw.csv").err
+    assert "--xg-model" in xgkit("table raw.csv").out
     assert xgkit("xg raw.csv -o scored.csv").status == 1
     assert xgkit("xg raw.csv --pitch opta -o scored.csv").status == 0
     scored = pd.read_csv("scored.csv")
