@@ -50,9 +50,7 @@ def pair_teams(
     search.follow_fixtures(alike)
     doubtful = [] if search.mostly_paired() else search.match_whole_lists()
     search.follow_fixtures(alike)
-    # Last, as it is too weak to name an opponent: it serves matches with moved or missing dates.
-    if len(ours.names) == len(theirs.names) and search.mostly_paired():
-        search.accept(alike, Likeness.CONTAINED)
+    search.accept_contained_names(alike)  # last, as it is too weak to name an opponent
     return PairedTeams(search.partner, doubtful)
 
 
@@ -146,6 +144,16 @@ class _Search:
         best = np.full(self.record.shape, -np.inf)
         np.maximum.at(best, (us, them), points[:, None])
         return best
+
+    def accept_contained_names(self, alike: Floats) -> None:
+        """Serve matches with moved or missing dates, if the lists seem to have the same teams."""
+        ours, theirs = self.record.shape
+        names = np.where(self.free(), alike, 0)
+        offered = np.count_nonzero(_unrivalled(names) & (names >= Likeness.CONTAINED))
+        completes = offered == np.count_nonzero(self.partner == UNPAIRED)
+        enough = ours >= 2 * _MATCHES_OF_ONE_LEAGUE
+        if ours == theirs and (self.mostly_paired() or (completes and enough)):
+            self.accept(alike, Likeness.CONTAINED)
 
     def match_whole_lists(self) -> list[int]:
         """Trust fewer results where names say nothing but the lists hold the same matches.
