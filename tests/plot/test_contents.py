@@ -192,7 +192,7 @@ def test_a_real_edge_is_stated():
 def test_charts_of_a_backtest_without_a_bookmaker():
     result = xk.backtest(demo().matches, xk.RollingPoisson(), bookmaker=None)
     assert result.benchmark in title(xk.plot.brier(result, **OFF))
-    assert result.benchmark in title(xk.plot.calibration(result, **OFF))
+    assert result.benchmark in words(xk.plot.calibration(result, **OFF))
     with pytest.raises(xk.InputError, match="no bets"):
         xk.plot.profit(result, **OFF)
 

@@ -25,6 +25,7 @@ def arguments():
     models = [xk.RollingPoisson(source, "ema", 20) for source in ("xg", "goals")]
     backtest = xk.backtest(matches, models)
     days = ["2024-08-01", "2024-11-01", "2025-02-01"]
+    title_race = xk.title_odds_over_time(matches, days=days, n_sims=500, seed=1)
     return {
         "xg_race": (shots, shots["match_id"][shots["home_team"] == team].iloc[0]),
         "scorelines": (fixture,),
@@ -33,7 +34,7 @@ def arguments():
         "position_vs_xposition": (table,),
         "luck": (table,),
         "position_grid": (xk.simulate_season(matches, n_sims=500, seed=1),),
-        "title_odds": (xk.title_odds_over_time(matches, days=days, n_sims=500, seed=1),),
+        "title_odds": (title_race.replace({"team": {AWKWARD[0]: team, team: AWKWARD[0]}}),),
         "moving_averages": (matches, team),
         "rating_history": (xk.DynamicRatings().history(matches), team),
         "brier": (backtest,),
@@ -80,7 +81,7 @@ def test_a_chart_keeps_to_the_given_axes_and_passes_keywords_on(name):
 
 
 @pytest.mark.parametrize("name", CHARTS)
-@pytest.mark.parametrize("wrong", [None, pd.DataFrame({"a": [1]}), [[0.5, -1]]], ids=type)
+@pytest.mark.parametrize("wrong", [None, pd.DataFrame({"a": [2]}), [[0.5, -1]]], ids=type)
 def test_the_wrong_data_is_refused(name, wrong):
     with pytest.raises(xk.InputError):
         getattr(xk.plot, name)(wrong, *arguments()[name][1:], pyplot=False)

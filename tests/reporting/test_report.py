@@ -90,36 +90,47 @@ def test_one_undated_match_is_enough():
 
 def test_fixtures_alone_are_enough():
     fixtures = season().assign(home_goals=None, away_goals=None, home_xg=None, away_xg=None)
-    assert "no match has been played" in xk.report(fixtures, **QUICK).findings[0]
+    assert "No match has been played" in xk.report(fixtures, **QUICK).findings[0]
 
 
 def test_files_are_joined_and_warnings_shown_without_folders(tmp_path):
     matches = season().head(120)
-    rows = matches[list(MATCH_COLUMNS)]
-    pd.concat([rows, rows.head(1)]).to_csv(tmp_path / "results.csv", index=False)
+    path = tmp_path / "results.csv"
+    matches[list(MATCH_COLUMNS)].to_csv(path, index=False)
     odds = matches.drop(columns=["home_xg", "away_xg"]).rename(
         columns=lambda name: name.replace("b365", "local")
     )
     odds.attrs["sources"] = ("StatsBomb",)
-    with pytest.warns(xk.DataWarning, match="results.csv"):
-        page = xk.report(
-            tmp_path / "results.csv", odds=odds, notes=["<b>Mine"], fill_fixtures=True, **QUICK
-        )
+    notes = [f"<b>Mine: {path}, row 3"]
+    with pytest.warns(xk.DataWarning) as caught:
+        page = xk.report(path, odds=odds[1:], notes=notes, fill_fixtures=True, **QUICK)
+    assert str(caught[0].message).split("\n")[0] in text(page)
     assert {"Betting", "Data warnings", "Still to play"} <= set(headings(page))
-    for expected in ("results.csv", "<b>Mine", "Data: StatsBomb.", "logo", "bets at local"):
+    for expected in ("<b>Mine: results.csv, row 3", "Data: StatsBomb.", "logo", "bets at local"):
         assert expected in text(page)
     assert tmp_path.name not in page.html
 
 
+def test_a_fixture_list_that_stops_early_gives_forecasts_but_no_season_odds():
+    matches = season(2024).sort_values("date").head(250).copy()
+    matches.loc[matches.index[0], ["home_goals", "away_goals", "home_xg", "away_xg"]] = None
+    with pytest.warns(xk.DataWarning, match="postponed"):
+        page = xk.report(matches, models=xk.RollingPoisson(), **QUICK)
+    assert "lacks 130 fixtures" in text(page)
+    assert "likeliest" not in text(page)
+    coming = page.html.partition("the next fixtures</span>")[2].partition("</table>")[0]
+    assert coming.count('scope="row"') == 11
+
+
 def test_row_order_does_not_change_the_page():
-    matches = season().head(30)
+    matches = season()[list(MATCH_KEYS)].head(30)
     shuffled = matches.sample(frac=1, random_state=1)
     assert xk.report(matches, **QUICK).html == xk.report(shuffled, **QUICK).html
 
 
 def test_deductions_reach_the_table_and_the_odds():
     team = xk.league_table(season(2024))["team"][0]
-    page = xk.report(season(2024), deductions={team: 60}, models=xk.RollingPoisson(), **QUICK)
+    page = xk.report(season(2024), deductions={team: 80}, models=xk.RollingPoisson(), **QUICK)
     assert "Docked" in text(page)
     assert f"{team} are likeliest to end in the relegation places" in page.findings[-1]
 

@@ -12,14 +12,14 @@ from matplotlib.lines import Line2D
 from xgkit._arguments import as_choice
 from xgkit.errors import InputError
 from xgkit.evaluation.result import Backtest
-from xgkit.plot.chart import BLUE, GREEN, GREY, ORANGE, Chart
+from xgkit.plot.chart import BLUE, GREEN, GREY, HUES, ORANGE, Chart
 from xgkit.plot.labels import EndLabels, Label, PointLabels
 from xgkit.plot.lettering import BODY, SMALL, shorten, width
 from xgkit.plot.wording import counted, forecaster, in_words, scope, sentences, signed
 
 _FAMILIES = {"xG models": BLUE, "Goals models": ORANGE, "Other models": GREEN}
 _OUTCOMES = {"home": ("Home win", BLUE), "draw": ("Draw", GREY), "away": ("Away win", ORANGE)}
-_MOST_MODELS, _MOST_DAYS, _ALL_NAMED = 60, 400, 5
+_MOST_MODELS, _MOST_DAYS = 60, 400
 # A band with fewer forecasts than this says too little to draw, if there are fuller ones.
 _FEWEST_IN_BAND = 10
 
@@ -86,7 +86,7 @@ def brier(backtest: Backtest, *, ax: Axes | None = None, **options: Any) -> Axes
         finding = f"{best['model']} was more accurate than {benchmark}"
         finding += "" if clear else ", but by no more than chance could explain"
     subtitle = sentences(
-        f"{counted(len(scored), 'match')}; {scope(scored)}".strip("; "),
+        _extent(scored),
         f"The line is {benchmark}, and each bar is the 95% interval of a model's gap to it",
         f"The best {len(rows)} of {len(scores)} are shown" if len(rows) < len(scores) else "",
     )
@@ -150,7 +150,9 @@ def calibration(
                 alpha=0.3,
             )
             chart.ax.plot(x, y, **look)
-            at = {"home": -1, "draw": -1, "away": 2 * len(x) // 3}[outcome]
+            others = rows.loc[rows["outcome"] != outcome, ["predicted", "observed"]].to_numpy()
+            apart = np.hypot(x[:, np.newaxis] - others[:, 0], y[:, np.newaxis] - others[:, 1])
+            at = apart.min(axis=1, initial=1).argmax()
             labels.append(Label(x[at], y[at], name, look["color"]))
     chart.ax.set(xlim=(0, 1), ylim=(0, 1))
     for axis, label in (("x", "Forecast probability"), ("y", "How often it happened")):
@@ -161,12 +163,12 @@ def calibration(
 
     true = rows["predicted"].between(rows["observed_low"], rows["observed_high"]).sum()
     finding = (
-        f"The probabilities of {forecaster(model)} held up in {true} of "
-        f"{counted(len(rows), 'band')}"
+        f"Forecasts came true as often as they should in {true} of {counted(len(rows), 'band')}"
     )
     subtitle = sentences(
-        f"{counted(len(scored), 'match')}; {scope(scored)}".strip("; "),
-        "A band holds up when its bar, a 95% interval, reaches the diagonal",
+        f"Forecasts by {forecaster(model)}",
+        _extent(scored),
+        "A band counts when its 95% interval reaches the diagonal",
     )
     remark = f"Bands with under {_FEWEST_IN_BAND} forecasts are left out." * (
         len(rows) < len(table)
@@ -202,14 +204,14 @@ def profit(backtest: Backtest, *, ax: Axes | None = None, **options: Any) -> Axe
     running = _running_profit(backtest.bets)
     final = running.iloc[-1]
     leaders = {_family(name): name for name in reversed(models)}
-    named = models if len(models) <= _ALL_NAMED else list(leaders.values())
+    named = models if len(models) <= len(HUES) else list(leaders.values())
+    by_family = len(named) < len(models) or len(leaders) == len(models)
+    hues = {
+        name: _FAMILIES[_family(name)] if by_family else HUES[place]
+        for place, name in enumerate(models)
+    }
     ends = [
-        Label(
-            0,
-            final[name],
-            f"{shorten(name, 80, BODY)}: {signed(final[name], ',.0f')}",
-            _FAMILIES[_family(name)],
-        )
+        Label(0, final[name], f"{shorten(name, 80)}: {signed(final[name], ',.0f')}", hues[name])
         for name in named
     ]
 
@@ -217,13 +219,13 @@ def profit(backtest: Backtest, *, ax: Axes | None = None, **options: Any) -> Axe
     chart = Chart(ax, options, left=max(width(lowest) + 8, 26), right=EndLabels.room(ends))
     for name in sorted(models, key=named.__contains__):
         weight = {"linewidth": 1.7} if name in named else {"linewidth": 0.6, "alpha": 0.35}
-        look = chart.style(Line2D, color=_FAMILIES[_family(name)], **weight)
+        look = chart.style(Line2D, color=hues[name], **weight)
         chart.ax.plot(running.index, running[name].to_numpy(), **look)
     chart.rule(y=0)
     chart.scale("y", form=lambda value, _: signed(round(value, 6), ",g"))
     chart.calendar(running.index)
     EndLabels(chart, ends)
-    key = {family: hue for family, hue in _FAMILIES.items() if family in leaders}
+    key = {family: hue for family, hue in _FAMILIES.items() if by_family and family in leaders}
     shift = 0.0
     for family, hue in key.items() if len(key) > 1 else ():
         above = chart.shifted(chart.ax.transAxes, shift, 7)
@@ -232,7 +234,8 @@ def profit(backtest: Backtest, *, ax: Axes | None = None, **options: Any) -> Axe
 
     subtitle = sentences(
         scope(scored),
-        f"Running profit from {backtest.strategy}",
+        "Running profit",
+        backtest.strategy or "",
         "The best of each kind is named" if len(named) < len(models) else "",
     )
     finding = _profit_finding(backtest.corrected)
@@ -250,6 +253,10 @@ def _scored(backtest: Backtest) -> pd.DataFrame:
     if not isinstance(backtest, Backtest):
         raise InputError(f"this chart draws the result of backtest, not {reprlib.repr(backtest)}")
     return backtest._matches.take(backtest._contest.sample.rows)
+
+
+def _extent(scored: pd.DataFrame) -> str:
+    return f"{counted(len(scored), 'match')}; {scope(scored)}".strip("; ")
 
 
 def _family(model: str) -> str:

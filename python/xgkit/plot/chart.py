@@ -24,12 +24,13 @@ from xgkit.plot.lettering import BODY, SMALL, TITLE, fonts, wrap
 
 Colour: TypeAlias = str | tuple[float, float, float]
 
-# Okabe and Ito's hues, which stay apart in colour blindness, darkened enough to write in.
+# Blue and orange carry every contrast, since colour blindness spares them.
 BLUE, ORANGE, GREEN, PURPLE, GOLD = "#0072b2", "#c85200", "#00805e", "#a8508a", "#9a7400"
+HUES = (BLUE, ORANGE, GREEN, PURPLE, GOLD)
 GREY = "#767c84"
 
 # Narrow enough for the text to stay legible when a phone shows the whole width.
-WIDTH = 380.0
+WIDTH = 352.0
 _EDGE, _LINE = 10.0, 1.25
 
 
@@ -134,7 +135,7 @@ class Chart:
         """Give the ``"x"`` or ``"y"`` axis a few round ticks, grid lines and a label."""
         axis = self.ax.xaxis if which == "x" else self.ax.yaxis
         if ticks is None:
-            axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+            axis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
         else:
             axis.set_ticks(ticks)
         axis.set_major_formatter(form or ScalarFormatter(useOffset=False, useMathText=False))

@@ -10,14 +10,13 @@ from matplotlib.collections import QuadMesh
 from matplotlib.lines import Line2D
 
 from xgkit.errors import InputError
-from xgkit.plot.chart import BLUE, GOLD, GREEN, ORANGE, PURPLE, Chart
+from xgkit.plot.chart import BLUE, HUES, ORANGE, Chart
 from xgkit.plot.inputs import result_table
 from xgkit.plot.labels import EndLabels, Label, PointLabels
 from xgkit.plot.lettering import BODY, SMALL, shorten, width
 from xgkit.plot.wording import percent, scope, sentences
 from xgkit.seasons.odds import SeasonOdds, SeasonReplay
 
-_HUES = (BLUE, ORANGE, GREEN, PURPLE, GOLD)
 # A team is named once its chance has been this high.
 _CONTENDER = 0.1
 
@@ -48,8 +47,8 @@ def position_grid(season_odds: SeasonOdds, *, ax: Axes | None = None, **options:
         )
     chances, summary = season_odds.positions.to_numpy(float), season_odds.summary
     teams, replay = len(chances), isinstance(season_odds, SeasonReplay)
-    size = BODY if teams <= 24 else SMALL
-    names = [shorten(team, 96, size) for team in season_odds.positions.index]
+    size = BODY if teams <= 16 else SMALL
+    names = [shorten(team, 88, size) for team in season_odds.positions.index]
     places = np.arange(1, teams + 1)
 
     chart = Chart(ax, options, left=max(width(name, size) for name in names) + 4, right=0)
@@ -62,7 +61,7 @@ def position_grid(season_odds: SeasonOdds, *, ax: Axes | None = None, **options:
     chart.ax.set_axis_off()
     margin = chart.shifted(chart.ax.get_yaxis_transform(), -4)
     heading = chart.shifted(chart.ax.get_xaxis_transform(), up=6)
-    digits = min(BODY, 0.56 * cell)
+    digits = min(BODY, 0.6 * cell)
     for place, name in enumerate(names, 1):
         chart.write(0, place, name, size, ha="right", transform=margin)
         if digits >= 5.5 or place == 1 or place % 5 == 0:
@@ -125,8 +124,8 @@ def title_odds(frame: Any, *, zone: str = "title", ax: Axes | None = None, **opt
     )
     latest, peaks = chances.ffill().iloc[-1], chances.max()
     ranked = (latest + peaks).sort_values(ascending=False, kind="stable").index
-    named = [ranked[0], *(team for team in ranked[1 : len(_HUES)] if peaks[team] >= _CONTENDER)]
-    hues = dict(zip(named, _HUES, strict=False))
+    named = [ranked[0], *(team for team in ranked[1 : len(HUES)] if peaks[team] >= _CONTENDER)]
+    hues = dict(zip(named, HUES, strict=False))
     # A team whose chance has gone is named at its peak, since such lines all end together.
     faded = [team for team in named[1:] if latest[team] < 0.01]
     ends = [

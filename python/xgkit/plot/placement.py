@@ -17,14 +17,14 @@ _COSTS = _REACH + 3 * np.abs(_HEADINGS[:, 1])
 _ALONG_LEADER = np.linspace(0.1, 1, 12)[:, np.newaxis]
 _PADDING = np.array([-3, -0.5, 3, 0.5])
 _MARKER, _ATTEMPTS = 4.0, 6
-# How much dearer than its first choice a label's spot may be, and the cost of having none.
+# How much dearer than its first choice a label's spot may be, and the least cost of having none.
 _CONTENT, _HIDDEN = 12.0, 200.0
 
 
 def place(
     anchors: Floats, sizes: Floats, avoid: Floats, rather_not: Floats, area: Floats
 ) -> list[Floats | None]:
-    """Return a box for each label, or None where there is no room.
+    """Return a box for each label, or None where there is no room. Earlier ones matter more.
 
     Each takes its cheapest free spot in turn. Those that fare worst go first in the next attempt.
     """
@@ -58,7 +58,7 @@ class _Spots:
         near = others[np.hypot(*(others - anchor).T) < _GAPS[-1]]
         passing = np.hypot(*np.moveaxis(leaders[:, 1:, np.newaxis] - near, -1, 0))
         through = (_REACH > NEAREST) & (passing < _MARKER).any(axis=(1, 2))
-        costs = _COSTS + 12 * doubtful + 20 * through + 9 * _holds(boxes, rather_not, 1).any(axis=1)
+        costs = _COSTS + 12 * doubtful + 40 * through + 9 * _holds(boxes, rather_not, 1).any(axis=1)
         usable = np.flatnonzero(inside & ~_holds(boxes, others, _MARKER).any(axis=1))
         usable = usable[costs[usable].argsort(kind="stable")]
         self.boxes, self.leaders, self.costs = boxes[usable], leaders[usable], costs[usable]
@@ -67,7 +67,7 @@ class _Spots:
 def _place_in_order(spots: list[_Spots], order: Integers) -> tuple[list[Floats | None], Floats]:
     """Return each label's box, and how much worse that is than its first choice."""
     chosen: list[Floats | None] = [None] * len(spots)
-    regrets = np.full(len(spots), _HIDDEN)
+    regrets = _HIDDEN * np.linspace(4, 1, len(spots))
     taken, leaders = np.empty((0, 4)), np.empty((0, 2))
     for label in order:
         boxes, lines, costs = spots[label].boxes, spots[label].leaders, spots[label].costs

@@ -31,7 +31,7 @@ def moving_averages(
     venue: Literal["all", "home", "away"] = "all",
     short: int = 5,
     long: int = 20,
-    last: int | None = 60,
+    last: int | None = 40,
     league: str | None = None,
     ax: Axes | None = None,
     **options: Any,

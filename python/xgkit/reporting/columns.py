@@ -4,7 +4,7 @@ from functools import partial
 
 import pandas as pd
 
-from xgkit.plot.wording import forecaster, percent, signed
+from xgkit.plot.wording import DASH, forecaster, percent, signed
 from xgkit.reporting.blocks import Column
 from xgkit.seasons.odds import SeasonOdds
 
@@ -69,10 +69,14 @@ FIXTURES = (
 )
 
 
+def _runs(share: float) -> str:
+    return percent(share) if share else DASH
+
+
 def season_odds(odds: SeasonOdds) -> list[Column]:
     """Return the columns of a simulated season, with one for each of its zones."""
     zones = [
-        Column(name, name.replace("_", " ").capitalize(), percent, "chance") for name in odds.zones
+        Column(name, name.replace("_", " ").capitalize(), _runs, "chance") for name in odds.zones
     ]
     return [
         _TEAM,

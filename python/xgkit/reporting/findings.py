@@ -11,7 +11,6 @@ from xgkit.plot.backtests import best_model
 from xgkit.plot.wording import campaign, counted, forecaster, ordinal, percent, sentences
 from xgkit.reporting.blocks import Finding
 from xgkit.reporting.study import Newest, Study
-from xgkit.seasons.odds import SeasonOdds
 from xgkit.xpts.agreement import correlate
 
 _MOST_RACES = 5
@@ -20,7 +19,7 @@ _MOST_RACES = 5
 def findings(study: Study) -> Iterator[Finding]:
     """Yield what a reader should know first."""
     table = study.table
-    if len(table[["league", "season"]].drop_duplicates()) == 1 or "luck" not in table:
+    if len(study.newest) == 1 or "luck" not in table:
         yield from (Finding("The table", text) for text in _newest_leaders(study)[:_MOST_RACES])
     if "luck" in table and table["luck"].notna().any():
         yield Finding("Expected points", _agreement(table))
@@ -32,7 +31,7 @@ def findings(study: Study) -> Iterator[Finding]:
             yield Finding("Betting", study.backtest.verdict)
     races = [newest for newest in study.newest if newest.odds]
     for newest in races[:_MOST_RACES]:
-        yield Finding("Still to play", f"In {newest.label}, {race(newest)}")
+        yield Finding("Still to play", f"{newest.label}: " * (len(study.newest) > 1) + race(newest))
 
 
 def _newest_leaders(study: Study) -> list[str]:
@@ -41,27 +40,31 @@ def _newest_leaders(study: Study) -> list[str]:
         season = rows["season"].iloc[-1]
         newest = rows if pd.isna(season) else rows[rows["season"].isin([season])]
         label = campaign(str(league), season)
-        lines.append(f"In {label}, {leader(newest)}" if label else leader(newest))
+        lines.append(
+            f"{label}: {leader(newest)}"
+            if label and len(study.table) > len(newest)
+            else leader(newest)
+        )
     return lines
 
 
-def leader(table: pd.DataFrame) -> str:
+def leader(table: pd.DataFrame, *, over: bool = False) -> str:
     """Say who tops one season's table, and whether their chances agree."""
     top = table.iloc[0]
-    if top["played"] == 0 and table["played"].max() == 0:
-        return "no match has been played yet."
+    are, have, lead = ("came", "had", "led") if over else ("are", "have", "lead")
+    if table["played"].max() == 0:
+        return "No match has been played yet."
     if "points" not in table or pd.isna(top["points"]):
-        return f"{top['team']} have the most expected points, {top['xpts']:.1f}."
-    fact = f"{top['team']} are top with {counted(top['points'], 'point')}"
+        return f"{top['team']} {have} the most expected points, {top['xpts']:.1f}."
+    fact = f"{top['team']} {are} top with {counted(top['points'], 'point')}"
     fact += f" from {counted(top['played'], 'match')}"
     if "xposition" not in table or pd.isna(top["xposition"]):
         return f"{fact}."
     if top["xposition"] == 1:
         return f"{fact}, and first on expected points too."
     deserving = table["team"].iloc[table["xposition"].argmin()]
-    return (
-        f"{fact}, but {ordinal(int(top['xposition']))} on expected points, where {deserving} lead."
-    )
+    place = ordinal(int(top["xposition"]))
+    return f"{fact}, but {place} on expected points, where {deserving} {lead}."
 
 
 def _agreement(table: pd.DataFrame) -> str:
@@ -69,8 +72,8 @@ def _agreement(table: pd.DataFrame) -> str:
     r = "" if math.isnan(fit.points_r) else f" (r = {fit.points_r:.2f})"
     unit = "team" if table["season"].nunique() <= 1 else "team-season"
     return (
-        f"Over {counted(fit.n, unit)}, the points won were on average {fit.points_mae:.1f} from "
-        f"what the chances were worth{r}, and the places {fit.position_mae:.1f} apart."
+        f"Over {counted(fit.n, unit)}, the average gap between real and expected points was "
+        f"{fit.points_mae:.1f}{r}, and between real and expected places {fit.position_mae:.1f}."
     )
 
 
@@ -80,10 +83,12 @@ def _extremes(table: pd.DataFrame) -> str:
     ranked = rows.sort_values("luck").to_dict("records")
     if not ranked or ranked[0]["luck"] == ranked[-1]["luck"]:
         return ""
-    several = len(table[["league", "season"]].drop_duplicates()) > 1
+    leagues, seasons = table["league"].nunique() > 1, table["season"].nunique() > 1
 
     def who(row: dict[Hashable, Any]) -> str:
-        return str(row["team"]) + f" ({campaign(row['league'], row['season'])})" * several
+        where = campaign(row["league"], row["season"] if seasons else None)
+        where = where if leagues else where.removeprefix(row["league"]).strip()
+        return f"{row['team']} ({where})" if where else str(row["team"])
 
     def record(row: dict[Hashable, Any]) -> str:
         return f"{counted(row['pitch_points'], 'point')} from chances worth {row['xpts']:.1f}"
@@ -107,7 +112,7 @@ def accuracy(backtest: Backtest) -> str:
     if name == backtest.benchmark:
         against = ""
     elif best["gap_low"] > 0:
-        against = f"That is clearly worse than {book}"
+        against = f"That is worse than {book}, by more than chance explains"
     elif best["gap_high"] < 0:
         against = f"That is better than {book}, though the best of many models is partly lucky"
     else:
@@ -124,12 +129,12 @@ def _xg_against_goals(brier: "pd.Series[float]") -> str:
     if not twins:
         return ""
     wins = sum(xg < goals for xg, goals in twins)
-    return f"A model did better on xG than on goals in {wins} of {counted(len(twins), 'pair')}"
+    return f"xG forecast better than goals in {wins} of {counted(len(twins), 'like-for-like pair')}"
 
 
 def race(newest: Newest) -> str:
     """Say who is likeliest to win a season, and to go down."""
-    odds: SeasonOdds | None = newest.odds
+    odds = newest.odds
     if odds is None:
         return ""
     parts = []

@@ -28,6 +28,11 @@ from xgkit.reporting.study import Newest, Study
 
 _NEXT_ROUND = pd.Timedelta(days=6)
 _MOST_WARNINGS_OPEN = 5
+_LUCK = (
+    "Expected points (xPts) are what a team would take, on average, from the chances in its "
+    "matches, and xPlace is its rank by them. The gap to the points it won is called luck here, "
+    "though finishing and goalkeeping are in it too. Any column's heading sorts its table."
+)
 _XPTS = {
     "shots": "each chance scores with the probability of its xG, and rebounds are one chance",
     "totals": "the data has only each match's total xG, so goals are taken as Poisson",
@@ -51,12 +56,15 @@ def outline(study: Study, title: str | None, warnings: Sequence[str]) -> Outline
         Section("Data warnings", _warnings(warnings)),
         Section("Sources and method", list(_credits(study))),
     ]
+    sections = [section for section in sections if section.blocks]
+    if "luck" in study.table:
+        sections[0] = Section(sections[0].heading, [Prose(_LUCK), *sections[0].blocks])
     return Outline(
         title=str(title or wording.scope(study.matches) or "Football report"),
         standfirst=_extent(study.matches),
         banner=wording.SYNTHETIC * wording.is_synthetic(study.matches),
         findings=list(findings(study)),
-        sections=[section for section in sections if section.blocks],
+        sections=sections,
     )
 
 
@@ -82,11 +90,6 @@ def _luck_charts(table: pd.DataFrame) -> list[Picture]:
 
 def _overview(table: pd.DataFrame) -> Iterator[Block]:
     if len(table[["league", "season"]].drop_duplicates()) > 1 and (charts := _luck_charts(table)):
-        yield Prose(
-            "Expected points (xPts) are what a team would take, on average, from the chances in "
-            "its matches. The gap to the points it won is called luck here, though finishing and "
-            "goalkeeping are in it too."
-        )
         yield Gallery(charts)
 
 
@@ -105,20 +108,18 @@ def _league(study: Study, newest: Newest) -> list[Block]:
         if not charts and "luck" in table:
             blocks.append(Prose("No charts: this season lacks xG or scores.", quiet=True))
         if not folds:
-            charts += _newest_charts(study, newest, table["team"].iloc[0])
+            charts += _newest_charts(newest, table["team"].iloc[0])
         if charts:
             blocks.append(Gallery(charts))
         heading = "The season" if pd.isna(year) else season_label(int(year), newest.league)
-        folds.append(Fold(heading, leader(table), blocks, open=not folds))
+        folds.append(Fold(heading, leader(table, over=bool(folds)), blocks, open=not folds))
     return folds
 
 
-def _newest_charts(study: Study, newest: Newest, team: str) -> list[Picture]:
+def _newest_charts(newest: Newest, team: str) -> list[Picture]:
     charts = [_chart(plot.position_grid, newest.replay)] if newest.replay else []
     if newest.ratings is not None and (newest.ratings["team"] == team).sum() > 1:
-        matches = study.history[study.history["league"] == newest.league]
-        newest.ratings.attrs = study.table.attrs
-        charts.append(_chart(plot.moving_averages, matches, team))
+        charts.append(_chart(plot.moving_averages, newest.results, team))
         charts.append(_chart(plot.rating_history, newest.ratings, team))
     return charts
 
@@ -146,7 +147,7 @@ def _betting(backtest: Backtest) -> Iterator[Block]:
     yield Prose(backtest.verdict)
     yield Gallery([_chart(plot.profit, backtest)])
     table = backtest.corrected.merge(backtest.scores[["model", "clv"]])
-    yield Table.of(f"Results of {backtest.strategy}", table, columns.BETTING)
+    yield Table.of(backtest.strategy or "Bets", table, columns.BETTING)
     yield Prose(
         "Low and High bound a 95% interval for the yield that allows for how many models were "
         "tried. Unless Low is above zero, a positive yield could be luck.",
@@ -159,24 +160,26 @@ def _outlook(leagues: Sequence[Newest]) -> Iterator[Block]:
     for newest in going:
         blocks: list[Block] = []
         if newest.fixtures is not None:
-            blocks += _fixtures(newest.label, newest.fixtures)
+            blocks += _fixtures(newest, newest.fixtures)
         if odds := newest.odds:
             caption = f"{newest.label}: how the season may end"
             blocks.append(Table.of(caption, odds.summary, columns.season_odds(odds)))
             charts = [_chart(plot.position_grid, odds)]
             if newest.title_race is not None:
-                named = newest.title_race.assign(league=newest.league, season=newest.season)
-                charts.append(_chart(plot.title_odds, named))
-            blocks += [Gallery(charts), Prose(odds.method, quiet=True)]
+                charts.append(_chart(plot.title_odds, newest.title_race))
+            method = wording.sentences(odds.method, "100% is every run, which is not a guarantee")
+            blocks += [Gallery(charts), Prose(method, quiet=True)]
         yield Fold(newest.label, race(newest), blocks, open=newest is going[0])
 
 
-def _fixtures(label: str, fixtures: pd.DataFrame) -> Iterator[Block]:
+def _fixtures(newest: Newest, fixtures: pd.DataFrame) -> Iterator[Block]:
     rows = fixtures.assign(match=fixtures["home_team"].str.cat(fixtures["away_team"], sep=" v "))
-    later = rows["date"] > rows["date"].min() + _NEXT_ROUND
-    yield Table.of(f"{label}: the next fixtures", rows[~later], columns.FIXTURES)
+    # A postponed match keeps its old date, and does not start the next round.
+    overdue = rows["date"] < newest.last_result
+    later = rows["date"] > rows["date"][~overdue].min() + _NEXT_ROUND
+    yield Table.of(f"{newest.label}: the next fixtures", rows[~later], columns.FIXTURES)
     if later.any():
-        table = Table.of(f"{label}: later fixtures", rows[later], columns.FIXTURES)
+        table = Table.of(f"{newest.label}: later fixtures", rows[later], columns.FIXTURES)
         yield Fold("Later fixtures", counted(int(later.sum()), "match"), [table])
 
 

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import html
 import os
+import re
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from xgkit._display import Displayed, printable
 from xgkit._files import write_atomically
 from xgkit.errors import InputError
 from xgkit.reporting.blocks import Outline, Picture
+
+_NEEDLESS = re.compile(rb'(?<=\.\d{3})\d+| transform="rotate\(-0 [^"]*"|(?<=<g) id="[^"]*"')
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,5 +109,10 @@ def _image(picture: Picture) -> dict[str, Any]:
         ax = picture.draw(*picture.data, pyplot=False)
         svg = render(ax, "svg", bbox_inches=None)
     width, height = (ax.figure.get_size_inches() * 96).round().astype(int).tolist()
-    source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+    source = f"data:image/svg+xml;base64,{base64.b64encode(_compact(svg)).decode()}"
     return {"alt": ax.get_label(), "width": width, "height": height, "src": source}
+
+
+def _compact(svg: bytes) -> bytes:
+    """Drop digits and attributes that change nothing. Users' text is never inside a tag."""
+    return re.sub(rb"<[^>]*>", lambda tag: _NEEDLESS.sub(b"", tag[0]), svg)

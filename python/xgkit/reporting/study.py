@@ -14,8 +14,9 @@ from xgkit.models.dixon_coles import DixonColes
 from xgkit.models.dynamic import DynamicRatings
 from xgkit.models.fixtures import forecast
 from xgkit.models.rolling import rolling_models
-from xgkit.plot.wording import campaign, in_words
+from xgkit.plot.wording import campaign, counted, in_words
 from xgkit.rules import STOPPED_SEASONS, Rules
+from xgkit.seasons.fixtures import unlisted
 from xgkit.seasons.odds import SeasonOdds, SeasonReplay
 from xgkit.seasons.replay import replay_season
 from xgkit.seasons.simulate import simulate_season, title_odds_over_time
@@ -23,6 +24,7 @@ from xgkit.sources.demo.league import DemoData
 from xgkit.sources.frames import as_matches, as_table, is_shots
 from xgkit.sources.joining import add_odds
 from xgkit.tables import bookmakers, odds_columns
+from xgkit.xpts.campaigns import Campaign
 from xgkit.xpts.matches import match_xpts
 from xgkit.xpts.rulings import Deductions
 from xgkit.xpts.table import league_table
@@ -37,7 +39,9 @@ class Newest:
 
     league: str
     season: int | None
+    last_result: pd.Timestamp
     replay: SeasonReplay | None = None
+    results: pd.DataFrame | None = None
     ratings: pd.DataFrame | None = None
     fixtures: pd.DataFrame | None = None
     odds: SeasonOdds | None = None
@@ -71,11 +75,9 @@ class Study:
         matches = as_matches(source.matches if isinstance(source, DemoData) else self._chances)
         if matches.empty:
             raise InputError("the table has no matches, so there is nothing to report")
-        self.sources = set(self._chances.attrs.get("sources", ()))
         if odds is not None:
-            odds = as_matches(odds)
             matches = add_odds(matches, odds)
-            self.sources |= set(odds.attrs.get("sources", ()))
+        self.sources = tuple(matches.attrs.get("sources", ()))
 
         from_shots = is_shots(self._chances) and matches["home_xg"].notna().any()
         self.method = "shots" if from_shots else "totals"
@@ -94,7 +96,6 @@ class Study:
             year = self.table["season"].iloc[0]
             self.history = self.history[(self.history["season"] <= year).fillna(False)]
             self.matches = self.history[self.history["season"] == year]
-        self.history.attrs = {"sources": tuple(sorted(self.sources))}
         self.newest = [self._newest(str(name)) for name in self.table["league"].unique()]
 
     @property
@@ -111,16 +112,18 @@ class Study:
     def _newest(self, league: str) -> Newest:
         rows = self.matches[self.matches["league"] == league]
         year = rows["season"].max()
-        newest = Newest(league, None if pd.isna(year) else int(year))
+        last_result = rows["date"][rows["home_goals"].notna()].max()
+        newest = Newest(league, None if pd.isna(year) else int(year), last_result)
         if _in_season(rows, newest)["home_xg"].notna().any():
             try:
                 newest.replay = replay_season(self._chances, **self._playing(newest))
+                newest.replay.summary.attrs = self.table.attrs
             except InputError as error:
                 self.left_out.append(f"Replays of {newest.label}: {error}.")
         if not self._obstacle:
-            newest.ratings = DynamicRatings().history(
-                self.history[self.history["league"] == league]
-            )
+            newest.results = self.history[self.history["league"] == league]
+            newest.ratings = DynamicRatings().history(newest.results)
+            newest.results.attrs = newest.ratings.attrs = self.table.attrs
         return newest
 
     def _playing(self, newest: Newest) -> dict[str, Any]:
@@ -168,18 +171,15 @@ class Study:
         over = []
         for newest in self.newest:
             history = self.history[self.history["league"] == newest.league]
-            unplayed = _in_season(history, newest)["home_goals"].isna().any()
+            season = _in_season(history, newest)
+            unplayed = season["home_goals"].isna().any()
             if (newest.league, newest.season) in STOPPED_SEASONS or not (unplayed or fill_fixtures):
                 over.append(newest.label)
                 continue
-            options = self._playing(newest)
-            options["fill_fixtures"] = fill_fixtures or None
             try:
                 if unplayed:
                     newest.fixtures = _in_season(forecast(history), newest)
-                newest.odds = simulate_season(self.history, **options)
-                options["n_sims"] = min(self._n_sims, _SIMS_A_DAY)
-                newest.title_race = title_odds_over_time(self.history, **options)
+                self._play_out(newest, season, fill_fixtures)
             except InputError as error:
                 self.left_out.append(f"Season odds for {newest.label}: {error}.")
         if over:
@@ -187,6 +187,23 @@ class Study:
             self.left_out.append(
                 f"Coming fixtures and season odds{where}: the data lists no match still to play."
             )
+
+    def _play_out(self, newest: Newest, season: pd.DataFrame, fill_fixtures: bool) -> None:
+        # Odds from a fixture list that stops after the next round would crown today's leader.
+        pairs = unlisted(next(iter(Campaign.split(season))))
+        if not fill_fixtures and pairs and (lacking := len(pairs[0])):
+            raise InputError(
+                f"the data lacks {counted(lacking, 'fixture')} of a double round robin, which the "
+                "option to fill in fixtures would add"
+            )
+        options = self._playing(newest)
+        options["fill_fixtures"] = fill_fixtures
+        newest.odds = simulate_season(self.history, **options)
+        newest.odds.summary.attrs = self.history.attrs
+        options["n_sims"] = min(self._n_sims, _SIMS_A_DAY)
+        race = title_odds_over_time(self.history, **options)
+        newest.title_race = race.assign(league=newest.league, season=newest.season)
+        newest.title_race.attrs = self.history.attrs
 
 
 def _in_season(table: pd.DataFrame, newest: Newest) -> pd.DataFrame:
