@@ -1,6 +1,7 @@
 use csv::{ByteRecord, ReaderBuilder};
 use foldhash::HashMap;
 
+use crate::error::check_count;
 use crate::{Context, Result};
 
 /// The cells of delimited text. A column is converted only when it is asked for.
@@ -15,7 +16,7 @@ pub struct Table {
     /// Every cell, unquoted, end to end.
     bytes: Vec<u8>,
     /// Cell `c` is `bytes[cells[c]..cells[c + 1]]`.
-    cells: Vec<usize>,
+    cells: Vec<u32>,
     /// Row `r` has the cells `rows[r]..rows[r + 1]`.
     rows: Vec<usize>,
 }
@@ -33,12 +34,14 @@ impl Table {
     /// Splits `text`, leaving out empty rows and repeats of the header.
     ///
     /// # Errors
-    /// [`crate::Error::Interrupted`].
+    /// If the text is over 4 GB, or the caller interrupts.
     pub fn split(context: &Context, text: &[u8], delimiter: u8) -> Result<Self> {
+        check_count("the size of the text", text.len() as u64, 0..=u32::MAX.into())?;
         let mut reader = ReaderBuilder::new()
             .delimiter(delimiter)
             .has_headers(false)
             .flexible(true)
+            .buffer_capacity(1 << 16)
             .from_reader(text);
         // Flexible records from memory cannot fail to be read.
         let mut read = |record: &mut ByteRecord| {
@@ -50,10 +53,11 @@ impl Table {
         let mut table = Self {
             header: header.iter().map(|cell| String::from_utf8_lossy(cell).into()).collect(),
             bytes: Vec::with_capacity(text.len()),
-            cells: vec![0],
+            cells: Vec::with_capacity(text.len() / 4),
             rows: vec![0],
             ..Self::default()
         };
+        table.cells.push(0);
         let mut checkpoint = context.checkpoint();
         while let Some(end) = read(&mut record) {
             let cells = record.as_slice();
@@ -76,7 +80,7 @@ impl Table {
         let mut place = self.bytes.len();
         self.cells.extend(record.iter().map(|cell| {
             place += cell.len();
-            place
+            place as u32
         }));
         self.bytes.extend_from_slice(record.as_slice());
         self.rows.push(self.cells.len() - 1);
@@ -94,7 +98,7 @@ impl Table {
         self.rows.windows(2).map(move |row| {
             if column < row[1] - row[0] {
                 let cell = row[0] + column;
-                &self.bytes[self.cells[cell]..self.cells[cell + 1]]
+                &self.bytes[self.cells[cell] as usize..self.cells[cell + 1] as usize]
             } else {
                 &[]
             }

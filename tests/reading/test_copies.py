@@ -117,3 +117,10 @@ def test_a_match_split_between_two_files_is_put_together(tmp_path):
     pd.testing.assert_frame_equal(xk.read_matches(files(tmp_path, shots[:9], shots[9:])), whole)
     halves = files(tmp_path, shots[::2], shots[1::2])
     pd.testing.assert_frame_equal(xk.read_matches(halves), whole)
+
+
+def test_a_copy_that_knows_the_venue_wins_over_one_that_does_not(tmp_path):
+    shots = own_shots()
+    matches = xk.read_matches(files(tmp_path, shots[["match_id", "date", "team", "xg"]], shots))
+    pd.testing.assert_frame_equal(matches.drop(columns="neutral"), xk.read_matches(shots))
+    assert not matches.neutral.any()

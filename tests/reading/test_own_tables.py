@@ -183,3 +183,9 @@ def test_a_harmless_edit_is_tidied():
     tidied = as_matches(ours)
     assert set(tidied.league) == {"ENG-Premier League"}
     assert tidied.home_team.tolist() == own_matches().home_team.tolist()
+
+
+def test_names_that_look_the_same_are_one_team():
+    home = ["Köln Vale", "Ko\u0308ln Vale", "Köln\xa0Vale", " Köln  Vale"]
+    matches = xk.read_matches(pd.DataFrame({"home": home, "away": [*"ABCD"], "score": "1-0"}))
+    assert set(matches.home_team) == {"Köln Vale"}

@@ -104,7 +104,7 @@ def test_football_data_keeps_every_market_early_and_closing(tmp_path):
 
 def test_unusable_odds_in_a_file_become_missing(tmp_path):
     path = write(tmp_path, "E0.csv", f"{RESULTS},B365H,B365D,B365A\n{MATCH},1,SP,4.5\n")
-    with pytest.warns(xk.DataWarning, match=r"E0.csv, row 2: b365_home is '1'.*\(2 such"):
+    with pytest.warns(xk.DataWarning, match=r"E0.csv, row 2: b365_home is '1'.*1 more"):
         matches = xk.read_matches(path)
     np.testing.assert_equal(matches.filter(like="b365").to_numpy(), [[np.nan, np.nan, 4.5]])
 

@@ -14,8 +14,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
-
 from xgkit.errors import InputError
 from xgkit.limits import MAX_FILE_BYTES
 from xgkit.sources.parsing.containers import check_size, parquet_sheet, workbook_sheets
@@ -195,6 +193,8 @@ def _unpacked(packed: bytes, name: str) -> bytes:
 
 
 def _guess_text(content: bytes, name: str, encodings: list[str]) -> str:
+    import charset_normalizer  # slow to import, and most files are UTF-8
+
     readings = encodings and charset_normalizer.from_bytes(
         content, cp_isolation=encodings, threshold=1
     )

@@ -2,9 +2,10 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
@@ -19,11 +20,13 @@ Mask: TypeAlias = NDArray[np.bool_]
 Objects: TypeAlias = NDArray[np.object_]
 
 #: What pandas keeps plain strings in: objects in pandas 2, and ``str`` from pandas 3.
-TEXT = pd.Series([""]).dtype
+TEXT: Any = pd.Series([""]).dtype
 
 _BLANKS = {"", "-", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "null", "NULL"}
 _FLAGS = dict.fromkeys(("1", "true", "t", "yes", "y", "x", "wahr", "vrai", "verdadero"), 1.0)
 _FLAGS |= dict.fromkeys(("0", "false", "f", "no", "n", "falsch", "faux", "falso"), 0.0)
+_SPACES = re.compile("[ \xa0\u202f\u200b\ufeff]+")
+_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})([.,]0+)?")
 _GUARDED_FORMULAS = ("'=", "'+", "'-", "'@")
 
 
@@ -47,7 +50,10 @@ class Labels:
         """Convert each value. One that becomes None is missing, and equal results merge."""
         places: dict[Any, int] = {None: -1}
         recoded = [places.setdefault(convert(value), len(places) - 1) for value in self.values]
-        return Labels(np.array([*recoded, -1])[self.codes], list(places)[1:])
+        values = list(places)[1:]
+        if len(values) == len(self.values):
+            return Labels(self.codes, values)
+        return Labels(np.array([*recoded, -1])[self.codes], values)
 
     def array(self, dtype: DTypeLike = object, missing: Any = None) -> NDArray[Any]:
         """Return each row's value."""
@@ -59,8 +65,8 @@ class Labels:
 
     def text(self) -> Any:
         """Return the column as plain pandas strings."""
-        distinct = pd.array([*self.values, np.nan], dtype=TEXT)
-        return distinct.take(np.where(self.codes < 0, len(self.values), self.codes))
+        distinct = pd.array(objects([*self.values, np.nan]), dtype=TEXT)
+        return distinct[self.codes]
 
 
 @dataclass(frozen=True)
@@ -93,7 +99,7 @@ def labels_of(cells: Cells) -> Labels:
     if isinstance(cells, pd.arrays.NumpyExtensionArray):
         cells = np.asarray(cells)
     try:
-        codes, distinct = pd.factorize(cells)  # type: ignore[call-overload,unused-ignore]
+        codes, distinct = pd.factorize(cast(Any, cells))
     except (TypeError, NotImplementedError):  # cells that hold lists or objects
         return labels_of(objects([str(cell) for cell in cells]))
     return Labels(codes, distinct.tolist())
@@ -118,6 +124,8 @@ def to_name(cell: Any) -> str | None:
             return str(int(cell))
         cell = cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
     text: str = cell.strip()
+    if not text.isascii() or "  " in text:  # names that look the same must be the same
+        text = _SPACES.sub(" ", unicodedata.normalize("NFC", text)).strip()
     return text[1:] if text.startswith(_GUARDED_FORMULAS) else text or None
 
 
@@ -159,5 +167,5 @@ def to_word(cell: Any) -> str | None:
 def to_id(cell: Any) -> int | str | None:
     """Return an id as an integer if it is written as one, ``501.0`` included, or else as text."""
     text = to_text(cell)
-    whole = text and re.fullmatch(r"(0|-?[1-9][0-9]{0,17})([.,]0+)?", text)
+    whole = text and _WHOLE.fullmatch(text)
     return int(whole[1]) if whole else text

@@ -1,11 +1,12 @@
 """Frames, Parquet files, workbooks and lists of records."""
 
 import io
+import os
+import warnings
 import zipfile
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 
@@ -22,23 +23,24 @@ def to_pandas(source: object) -> pd.DataFrame | None:
     """Return a pandas, polars or Arrow frame as pandas, or None for anything else."""
     if isinstance(source, pd.DataFrame):
         return source
-    frame: Any = nw.from_native(source, pass_through=True)  # type: ignore[call-overload,unused-ignore]
+    if isinstance(source, str | os.PathLike | list | tuple):
+        return None
+    import narwhals.stable.v2 as nw  # slow to import, and most sources are paths
+
+    def to_numpy(column: Any) -> Any:
+        if isinstance(column.dtype, nw.Datetime) and column.dtype.time_zone:
+            column = column.dt.replace_time_zone(None)
+        if column.dtype in (nw.Categorical, nw.Enum):
+            column = column.cast(nw.String)
+        return objects(column.to_list()) if column.dtype.is_nested() else column.to_numpy()
+
+    frame: Any = nw.from_native(source, pass_through=True)
     if isinstance(frame, nw.LazyFrame):
         frame = frame.collect()
     if not isinstance(frame, nw.DataFrame):
         return None
     # Column by column, since polars needs pyarrow to convert a whole frame.
-    return pd.DataFrame({column.name: _to_numpy(column) for column in frame.iter_columns()})
-
-
-def _to_numpy(column: "nw.Series[Any]") -> Any:
-    if isinstance(column.dtype, nw.Datetime) and column.dtype.time_zone:
-        column = column.dt.replace_time_zone(None)
-    if column.dtype.is_nested():
-        return objects(column.to_list())
-    if column.dtype in (nw.Categorical, nw.Enum):
-        column = column.cast(nw.String)
-    return column.to_numpy()
+    return pd.DataFrame({column.name: to_numpy(column) for column in frame.iter_columns()})
 
 
 def frame_sheet(frame: pd.DataFrame, name: str = "the table") -> Sheet:
@@ -100,7 +102,9 @@ def workbook_sheets(content: bytes, name: str, mapped: Collection[str]) -> list[
         if content.startswith(b"PK"):
             members = zipfile.ZipFile(io.BytesIO(content)).infolist()
             check_size(sum(member.file_size for member in members), name)
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
+        # Its warning is about merged cells, which are not used here.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         grids = {
             title: book.get_sheet_by_name(title).to_python(skip_empty_area=False)
             for title in book.sheet_names

@@ -29,7 +29,8 @@ def parse_json(text: bytes, name: str) -> Any:
         except json.JSONDecodeError as error:
             if error.msg != "Extra data":
                 raise
-            return json.loads(b"[%b]" % b",\n".join(filter(bytes.strip, text.splitlines())))
+            lines = [line for line in text.splitlines() if line.strip()]
+            return json.loads(b"[%b]" % b",\n".join(lines))
     except ValueError as error:
         raise InputError(
             f"{name} is not valid JSON ({error}); if it was cut off, save or download it again"

@@ -3,6 +3,7 @@
 import math
 import reprlib
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NoReturn
@@ -114,17 +115,19 @@ class Sheet:
         if name not in self:
             return Labels(np.full(len(self), -1), [])
 
+        written = labels_of(self.cells(name))
+        with suppress(ValueError, OverflowError):
+            return written.map(convert)
+
         def attempt(value: Any) -> Any:
             try:
                 return convert(value)
             except (ValueError, OverflowError):
                 return _REFUSED
 
-        labels = labels_of(self.cells(name)).map(attempt)
-        if _REFUSED in labels.values:
-            self.refuse(labels.where(lambda value: value is _REFUSED), name, f"must be {rule}")
-            return labels.map(lambda value: None if value is _REFUSED else value)
-        return labels
+        labels = written.map(attempt)
+        self.refuse(labels.where(lambda value: value is _REFUSED), name, f"must be {rule}")
+        return labels.map(lambda value: None if value is _REFUSED else value)  # in dropped rows
 
     def numbers(
         self,
@@ -176,7 +179,9 @@ class Sheet:
     def lack(self, name: str, problem: str = "", kind: type[InputError] = InputError) -> NoReturn:
         """Raise because the field `name` is absent."""
         headers = [
-            header for header in self.columns if header != "" and not isinstance(header, tuple)
+            str(header)[:60]
+            for header in self.columns
+            if header != "" and not isinstance(header, tuple)
         ]
         raise kind(
             f"{self.name} {problem or f'has no {name} column'}. Its columns are "

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 from xgkit.errors import InputError, warn
 from xgkit.leagues import COUNTRY_CODES, league_name, plain
@@ -11,6 +11,8 @@ from xgkit.sources.parsing.documents import Record
 from xgkit.sources.parsing.sheet import NoTableError, Sheet
 
 NAME = "StatsBomb"
+
+_Found = TypeVar("_Found")
 
 SHOOT_OUT = 5
 _LENGTH, _WIDTH = 120, 80
@@ -78,7 +80,7 @@ def _sheet(records: list[Record], name: str) -> Sheet:
     return sheet
 
 
-def _guarded(extract: Callable[[], Any], name: str) -> Any:
+def _guarded(extract: Callable[[], _Found], name: str) -> _Found:
     try:
         return extract()
     except (KeyError, IndexError, TypeError, AttributeError) as error:
@@ -113,7 +115,9 @@ def _name(holder: Record | None, key: str) -> Any:
 
 
 def _shots(events: list[Record]) -> list[Record]:
-    passes, starts, rows = {}, {}, []
+    passes: dict[str | None, Record] = {}
+    starts: dict[int | None, int] = {}
+    rows: list[Record] = []
     for event in events:
         kind, possession = event["type"]["name"], event.get("possession")
         clock = 60 * event.get("minute", 0) + event.get("second", 0)

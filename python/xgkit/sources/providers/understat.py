@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from xgkit.sources.parsing.cells import Labels, objects, to_name, to_text
+from xgkit.sources.parsing.cells import Labels, labels_of, objects, to_name
 from xgkit.sources.parsing.containers import records_sheet
 from xgkit.sources.parsing.documents import Record, find_records
 from xgkit.sources.parsing.sheet import Sheet
@@ -46,7 +46,7 @@ def adapt(sheet: Sheet) -> bool:
     sheet.provider = NAME
     for name in ("home_team", "away_team", "team", "player"):
         if name in sheet:
-            sheet.put(name, sheet.labels(name, _unescaped))
+            sheet.put(name, _unescaped(labels_of(sheet.cells(name))))
     if "isresult" in keys:
         _blank_unplayed(sheet)
     if from_soccerdata:
@@ -59,9 +59,9 @@ def adapt(sheet: Sheet) -> bool:
     return True
 
 
-def _unescaped(cell: Any) -> str | None:
-    text = to_text(cell)
-    return html.unescape(text) if text and "&" in text else text
+def _unescaped(labels: Labels) -> Labels:
+    values = [html.unescape(v) if isinstance(v, str) and "&" in v else v for v in labels.values]
+    return Labels(labels.codes, values)
 
 
 def _blank_unplayed(sheet: Sheet) -> None:
@@ -75,7 +75,7 @@ def _blank_unplayed(sheet: Sheet) -> None:
 def _restore_shots(sheet: Sheet) -> None:
     """Recover the teams, and the penalties, that soccerdata leaves out of its shots."""
     sheet.fields["game"] = sheet.headers["game"]
-    games, teams = sheet.labels("game", _unescaped).array(), sheet.labels("team", to_name).array()
+    games, teams = _unescaped(sheet.labels("game")).array(), sheet.labels("team", to_name).array()
     pairs = [_split_game(game or "", team or "") for game, team in zip(games, teams, strict=True)]
     for place, name in enumerate(("home_team", "away_team")):
         sheet.put(name, objects([pair[place] for pair in pairs]))

@@ -25,6 +25,8 @@ class _Match:
     row: int
     sheets: set[int]
     id: Any
+    #: None at a neutral or unknown venue.
+    host: str | None
     league: str | None
     season: float | None
     day: float | None
@@ -39,9 +41,12 @@ def find_keepers(matches: Columns, sheet: Integers, preference: Integers) -> Int
     keeper = np.arange(len(sheet))
     codes, names = pd.factorize(np.concatenate([matches["home_team"], matches["away_team"]]))
     teams = codes.reshape(2, -1)
-    if "neutral" in matches:  # which team is listed first means nothing there
-        teams = np.where(matches["neutral"] == 1, np.sort(teams, axis=0), teams)
+    if "neutral" in matches:  # at a neutral or unknown venue, either team may be listed first
+        teams = np.sort(teams, axis=0)
     pair = teams[0] * len(names) + teams[1]
+    league, leagues = pd.factorize(matches["league"])
+    if UNKNOWN_LEAGUE not in leagues:
+        pair = pair * len(leagues) + league
     days = matches["date"].astype("datetime64[D]")
     day = np.where(np.isnat(days), np.nan, days.astype(np.int64))
     suspect = _suspects(matches, pair, day, sheet)
@@ -93,10 +98,12 @@ def _match(matches: Columns, row: int, sheet: int, day: float, content: list[int
         return None if value != value else float(value)
 
     league, goals = matches["league"][row], (matches["home_goals"][row], matches["away_goals"][row])
+    neutral = "neutral" in matches and matches["neutral"][row] == 1
     return _Match(
         row=row,
         sheets={sheet},
         id=matches["match_id"][row],
+        host=None if neutral else matches["home_team"][row],
         league=None if league == UNKNOWN_LEAGUE else league,
         season=known(matches["season"][row]),
         day=known(day),
@@ -124,7 +131,8 @@ def _merged(
     kept: list[_Match] = []
     for match in found:
         for other in kept:
-            if not _differ(other.league, match.league) and same(other, match):
+            apart = _differ(other.league, match.league) or _differ(other.host, match.host)
+            if not apart and same(other, match):
                 keeper[match.row] = other.row
                 other.sheets |= match.sheets
                 other.league = other.league or match.league

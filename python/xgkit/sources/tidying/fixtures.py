@@ -125,7 +125,7 @@ def complete_seasons(matches: Columns, sheet: Sheet, options: Options) -> None:
     )
 
 
-def describe(matches: Columns, row: int) -> str:
+def describe(matches: Columns, row: int | np.integer[Any]) -> str:
     """Name a match for a message."""
     date = matches["date"][row]
     day = "" if np.isnat(date) else f" on {date.astype('datetime64[D]')}"

@@ -36,7 +36,7 @@ def recognise(sheet: Sheet, columns: Mapping[str, str], kind: Kind | None = None
         if ours not in sheet and ours in SPELLINGS[kind]:
             sheet.lack(ours, f"has no column {theirs!r} to read {ours} from")
     sheet.fields |= chosen
-    if kind == "matches" and "home_team" not in sheet and "away_team" not in sheet:
+    if kind == "matches" and (sheet.damage or not sheet.fields.keys() & {"home_team", "away_team"}):
         sheet.lack(
             "match_id" if "xg" in as_shots else "home_team",
             "holds neither shots (which need match_id, team and xg) nor matches (which need "

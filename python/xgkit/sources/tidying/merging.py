@@ -95,19 +95,20 @@ def _preference(parts: Sequence[Part], matches: Columns, sheet: Integers) -> Int
     """Order rows from the fullest to the least full, and then by file name, never by file order."""
     by_name = np.argsort(np.argsort([part.name for part in parts], kind="stable"))
     lacks = [np.isnan(matches[name]) for name in ("home_xg", "home_goals")]
+    neutral = matches.get("neutral", sheet * 0) == 1
     fewer_shots = -matches["shots"] if parts[0].shots else sheet * 0
-    return np.lexsort((by_name[sheet], np.isnat(matches["date"]), fewer_shots, *lacks))
+    return np.lexsort((by_name[sheet], neutral, np.isnat(matches["date"]), fewer_shots, *lacks))
 
 
 def _join_pieces(matches: Columns, shots: Columns, keeper: Integers) -> Mask:
     """Return which copies are really the rest of a match that was split between files."""
     continued = np.zeros(len(keeper), np.bool_)
     ids, side = matches["match_id"], 2 * shots[MATCH] + shots[AWAY]
-    first, last = np.full(2 * len(keeper), np.inf), np.full(2 * len(keeper), -np.inf)
-    np.minimum.at(first, side, np.nan_to_num(shots["minute"], nan=-1))
-    np.maximum.at(last, side, np.nan_to_num(shots["minute"], nan=1e9))
-    first, last = first.reshape(-1, 2), last.reshape(-1, 2)
-    for row in np.flatnonzero((keeper != np.arange(len(keeper))) & (ids == ids[keeper])):
+    first, last = np.full((len(keeper), 2), np.inf), np.full((len(keeper), 2), -np.inf)
+    np.minimum.at(first.ravel(), side, np.nan_to_num(shots["minute"], nan=-1))
+    np.maximum.at(last.ravel(), side, np.nan_to_num(shots["minute"], nan=1e9))
+    copies = _copies(matches, keeper)
+    for row in copies[ids[copies] == ids[keeper[copies]]]:
         kept = keeper[row]
         if ((last[row] < first[kept]) | (last[kept] < first[row])).all():
             continued[row] = True
@@ -120,10 +121,16 @@ def _join_pieces(matches: Columns, shots: Columns, keeper: Integers) -> Mask:
     return continued
 
 
+def _copies(matches: Columns, keeper: Integers) -> Integers:
+    """Return the rows that are dropped for one with the teams in the same order."""
+    rows = np.flatnonzero(keeper != np.arange(len(keeper)))
+    return rows[matches["home_team"][rows] == matches["home_team"][keeper[rows]]]
+
+
 def _report_disagreements(
     parts: Sequence[Part], matches: Columns, sheet: Integers, keeper: Integers
 ) -> None:
-    copies = np.flatnonzero(keeper != np.arange(len(keeper)))
+    copies = _copies(matches, keeper)
     copies = copies[
         ~np.isnan(matches["home_goals"][copies]) | np.isnan(matches["home_goals"][keeper[copies]])
     ]
@@ -153,11 +160,11 @@ def _report_disagreements(
 
 def _fill_from_copies(matches: Columns, keeper: Integers) -> None:
     """Give each kept row the values that only a copy has, such as another source's odds."""
-    copies = np.flatnonzero(keeper != np.arange(len(keeper)))
+    copies = _copies(matches, keeper)
     if not len(copies):
         return
     for name, column in matches.items():
-        if isinstance(column, np.ndarray):
+        if isinstance(column, np.ndarray) and name != "neutral":
             lacks = column == UNKNOWN_LEAGUE if name == "league" else pd.isna(column)
             donors = copies[lacks[keeper[copies]] & ~lacks[copies]]
             matches[name] = column.copy()

@@ -29,13 +29,14 @@ def read_odds(sheet: Sheet) -> Columns:
     faulty = unusable(prices) & (np.isinf(prices) | ~is_line[:, None])
     if faulty.any():
         first = int(faulty.any(axis=1).argmax())
+        name, row = names[first], int(faulty[first].argmax())
+        rule = "must be a number" if is_line[first] else "decimal odds must be above 1"
         if sheet.is_own_frame:
-            rule = "must be a number" if is_line[first] else "decimal odds must be above 1"
-            sheet.refuse(faulty[first], names[first], rule)
-        row = int(faulty[first].argmax())
+            sheet.refuse(faulty[first], name, rule)
+        others = f", as were {faulty.sum() - 1:,} more like it" if faulty.sum() > 1 else ""
         warn(
-            f"{sheet.place(row)}: {names[first]} is {sheet.quote(names[first], row)}, but decimal "
-            f"odds must be above 1. It was read as missing ({faulty.sum():,} such odds in all)"
+            f"{sheet.place(row)}: {name} is {sheet.quote(name, row)}, but {rule}. "
+            f"It was read as missing{others}"
         )
         prices[faulty] = np.nan
     return dict(zip(names, prices, strict=True))

@@ -48,18 +48,16 @@ def _suspects(match: Integers, keys: Sequence[NDArray[Any]]) -> Integers:
     """Return the rows of the matches whose last shot comes more than once."""
     last = np.zeros(match.max() + 1, np.int64)
     last[match] = np.arange(len(match))
-    rows = np.flatnonzero(_alike(keys[0], keys[0][last][match]))
-    for key in keys[1:]:
-        rows = rows[_alike(key[rows], key[last[match[rows]]])]
+    # Floats are compared by their bits, so that NaN equals NaN.
+    first, *others = (key.view(np.int64) if key.dtype.kind == "f" else key for key in keys)
+    rows = np.flatnonzero(first == first[last][match])
+    for key in others:
+        rows = rows[key[rows] == key[last[match[rows]]]]
     suspect = np.bincount(match[rows], minlength=len(last)) > 1
     return np.flatnonzero(suspect[match]) if suspect.any() else rows[:0]
 
 
-def _alike(first: NDArray[Any], second: NDArray[Any]) -> Mask:
-    return ~((first < second) | (first > second))  # a missing value is like any
-
-
-def _copies_in_match(shot: Integers, timed: bool) -> Mask:
+def _copies_in_match(shot: NDArray[Any], timed: bool) -> Mask:
     _, kind, counts = np.unique(shot, return_inverse=True, return_counts=True)
     copies = int(np.gcd.reduce(counts))
     if copies > 1 and timed and len(counts) >= _ENOUGH_TIMED:

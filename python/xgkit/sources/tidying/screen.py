@@ -149,8 +149,9 @@ def _differ(first: Any, second: Any) -> Mask:
     """Compare row by row. Two missing values are equal."""
     if not isinstance(first, np.ndarray) and first.dtype != TEXT:
         first, second = (array.to_numpy(np.float64, na_value=np.nan) for array in (first, second))
-    differ: Mask = np.asarray(first != second)
-    return differ & ~(np.isnan(first) & np.isnan(second)) if first.dtype.kind in "fM" else differ
+    if first.dtype.kind in "fM":  # by their bits
+        first, second = first.view(np.int64), second.view(np.int64)
+    return np.asarray(first != second)
 
 
 def _changes(values: Any) -> Mask:

@@ -174,7 +174,7 @@ def _count_goals(
                 f"{sheet.name} has no scores, so they were counted from its goals, with "
                 f"no own goals. {remedy} to be sure"
             )
-    return goals.T
+    return goals.T.astype(np.float64)
 
 
 def _check_xg(sheet: Sheet, matches: Columns, shots: Columns, wanted: Mask) -> None:

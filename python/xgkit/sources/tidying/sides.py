@@ -106,7 +106,7 @@ class Grouping:
         else:
             return None
         sheet.refuse(np.isnan(away), name, "must say home or away")
-        return np.equal(away, 1)
+        return away.astype(np.bool_)
 
     def _sides_in(self, home: Labels, away: Labels, stated: Mask | None) -> Mask:
         sheet = self._sheet
