@@ -105,10 +105,10 @@ def workbook_sheets(content: bytes, name: str, mapped: Collection[str]) -> list[
         # Its warning is about merged cells, which are not used here.
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
-        grids = {
-            title: book.get_sheet_by_name(title).to_python(skip_empty_area=False)
-            for title in book.sheet_names
-        }
+            grids = {
+                title: book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+                for title in book.sheet_names
+            }
     except (calamine.CalamineError, zipfile.BadZipFile):
         raise InputError(
             f"{name} is a damaged workbook, or an archive; unpack it or save it again"
