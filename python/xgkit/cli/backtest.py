@@ -92,7 +92,7 @@ def backtest(
             None if bookmaker == "none" else bookmaker,
             start,
             end,
-            **({"seasons": data.seasons} if data.seasons else {}),
+            seasons=data.seasons or None,
             bet_at=bet_at,
             market=market.value,
             min_edge=min_edge,

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from typing import Any, get_args
 
@@ -26,6 +26,7 @@ def backtest(
     start: str | dt.date | None = None,
     end: str | dt.date | None = None,
     *,
+    seasons: int | str | Iterable[int | str] | None = None,
     bet_at: str | None = None,
     market: BettingMarket = "1x2",
     min_edge: float = 0.0,
@@ -55,6 +56,8 @@ def backtest(
     start, end
         The first and last day to score, such as ``"2021-03-31"``. Models still learn from the
         matches before `start`.
+    seasons
+        Score only these, in the same way.
     bet_at
         The book whose odds are taken, such as ``"best"``, if not `bookmaker`.
     market
@@ -103,7 +106,7 @@ def backtest(
     history = History.of(matches)
     if not len(history):
         raise InputError("the table has no matches; check any filter applied to it")
-    period = in_period(history, start, end)
+    period = in_period(history, start, end, seasons)
     book = bookmaker_forecast(history, bookmaker)
     name = book.name if book else None
     betting = Betting.of(history, name if bet_at is None else bet_at, market, rules)

@@ -1,6 +1,6 @@
 """Choose the matches that a backtest scores, and account for the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from xgkit._arguments import Integers
 from xgkit.errors import InputError
 from xgkit.evaluation.forecasts import Forecast
+from xgkit.leagues import season_year
 from xgkit.models.history import History
 from xgkit.xpts.campaigns import as_day
 
@@ -37,13 +38,19 @@ def results(history: History) -> NDArray[np.uint8]:
     return winners
 
 
-def in_period(history: History, start: Any, end: Any) -> NDArray[np.bool_]:
-    """Return which matches fall from `start` to `end`, both days included."""
+def in_period(history: History, start: Any, end: Any, seasons: Any) -> NDArray[np.bool_]:
+    """Return which matches are in `seasons` and from `start` to `end`, both days included."""
     first = -np.inf if start is None else as_day("start", start).astype(int)
     last = np.inf if end is None else as_day("end", end).astype(int)
     if first > last:
         raise InputError(f"start ({start}) is after end ({end})")
-    return (first <= history.day) & (history.day <= last)
+    inside = (first <= history.day) & (history.day <= last)
+    if seasons is None:
+        return inside
+    listed = isinstance(seasons, Iterable) and not isinstance(seasons, str)
+    return inside & np.isin(
+        history.season, list(map(season_year, seasons if listed else [seasons]))
+    )
 
 
 def choose_sample(
