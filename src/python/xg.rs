@@ -27,13 +27,16 @@ fn pitch_positions<'py>(
     })
 }
 
+/// A row for each shot: its features, then the factor on its odds for being out of range.
 #[pyfunction]
 fn location_features<'py>(py: Python<'py>, depth: Floats, offset: Floats) -> PyResult<Output<'py>> {
     let (depth, offset) = (depth.as_slice()?, offset.as_slice()?);
     check_length("offset", offset.len(), depth.len())?;
-    filled(py, &[depth.len(), FEATURES], |_, out| {
-        for ((row, &depth), &offset) in out.as_chunks_mut().0.iter_mut().zip(depth).zip(offset) {
-            *row = xg::features(depth, offset).0.map(f64::from);
+    filled(py, &[depth.len(), FEATURES + 1], |_, out| {
+        for ((row, &depth), &offset) in out.chunks_mut(FEATURES + 1).zip(depth).zip(offset) {
+            let (features, reach) = xg::features(depth, offset);
+            row[..FEATURES].copy_from_slice(&features.map(f64::from));
+            row[FEATURES] = f64::from(reach);
         }
         Ok(())
     })

@@ -19,6 +19,8 @@ _FEWEST_SHOTS = 50
 _FEWEST_GOALS = 5
 # A few penalties say little, so the usual rate counts for as much as this many.
 _USUAL_PENALTY, _PENALTY_WEIGHT = 0.76, 50
+# Shots from well out of range are valued by rule, and would only distort the edge of the range.
+_LEAST_REACH = 0.85
 _BATCH = 1024
 _STEPS_PER_STAGE = 100
 
@@ -66,7 +68,7 @@ class Examples:
 
     def matrix(self, rows: NDArray[np.int64], shown: NDArray[np.bool_]) -> Singles:
         """Return the features, measures and one-hot levels of `rows`, hiding inputs not `shown`."""
-        parts = [_core.location_features(self.depth[rows], self.offset[rows])]
+        parts = [_core.location_features(self.depth[rows], self.offset[rows])[:, :-1]]
         for index, measures in enumerate(self.numbers):
             parts += [(measure[rows] * shown[:, index])[:, None] for measure in measures]
         for index, (input_, codes) in enumerate(zip(self.inputs, self.codes, strict=True)):
@@ -101,7 +103,9 @@ def fit_classifier(examples: Examples) -> Any:
     down to 300 shots, and scoring on 2018/19 and 2019/20.
     """
     neural_network = import_extra("sklearn.neural_network", "train")
-    count = len(examples.goals)
+    reach = _core.location_features(examples.depth, examples.offset)[:, -1]
+    in_range = np.flatnonzero(reach >= min(_LEAST_REACH, np.median(reach)))
+    count = len(in_range)
     # A prior on the weights, against the whole likelihood: few shots give a nearly linear model.
     precision = np.clip(7 * (2000 / count) ** 0.35, 1, 7)
     classifier = neural_network.MLPClassifier(
@@ -120,7 +124,7 @@ def fit_classifier(examples: Examples) -> Any:
     hide = np.array([0.5 if input_.name in DETAILS else 0.15 for input_ in examples.inputs])
     queue = np.empty(0, np.int64)
     for rate in np.linspace(0.01, 0.0002, int(np.clip(count / 2000, 6, 150))):
-        passes = [random.permutation(count) for _ in range(-((len(queue) - size) // count))]
+        passes = [random.permutation(in_range) for _ in range(-((len(queue) - size) // count))]
         rows, queue = np.split(np.concatenate([queue, *passes]), [size])
         shown = (random.rand(size, len(hide)) >= hide) | (random.rand(size, 1) < 0.5)
         classifier.set_params(learning_rate_init=rate)
