@@ -1,13 +1,15 @@
 //! Bindings of [`crate::xg`].
 
-use numpy::{Element, PyReadonlyArrayDyn};
+use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 
-use super::arrays::{Floats, Output, filled};
+use super::arrays::{Floats, Integers, Output, filled};
+use super::call::call;
 use crate::error::check_length;
 use crate::xg::{self, DETAILS, FEATURES, Markings, Network, Shots, UNITS};
 
 type Singles<'py> = PyReadonlyArrayDyn<'py, f32>;
+type Distinct<'py> = Option<(Bound<'py, PyArray1<u16>>, Vec<usize>)>;
 
 fn slices<'a, T: Element>(arrays: &'a [PyReadonlyArrayDyn<T>]) -> PyResult<Vec<&'a [T]>> {
     arrays.iter().map(|array| Ok(array.as_slice()?)).collect()
@@ -53,6 +55,7 @@ fn shot_xg<'py>(
     depth: Floats,
     offset: Floats,
     codes: Vec<PyReadonlyArrayDyn<u16>>,
+    lookups: Vec<Vec<u16>>,
     numbers: Vec<Singles>,
 ) -> PyResult<Output<'py>> {
     let weights = weights.as_slice()?;
@@ -63,7 +66,8 @@ fn shot_xg<'py>(
     let network =
         Network { bias: &rows[0], output: &rows[1], location, slopes, levels: &levels, intercepts };
     let (codes, numbers) = (&slices(&codes)?, &slices(&numbers)?);
-    let shots = Shots { depth: depth.as_slice()?, offset: offset.as_slice()?, codes, numbers };
+    let lookups = &lookups.iter().map(Vec::as_slice).collect::<Vec<_>>();
+    let shots = Shots { depth: depth.as_slice()?, offset: offset.as_slice()?, codes, lookups, numbers };
     filled(py, &[shots.depth.len()], |context, out| xg::shot_xg(context, &network, &shots, out))
 }
 
@@ -80,11 +84,40 @@ fn goal_tails<'py>(
     })
 }
 
+fn distinct(py: Python<'_>, found: Option<xg::Distinct>) -> Distinct<'_> {
+    found.map(|(codes, firsts)| (codes.into_pyarray(py), firsts))
+}
+
+/// Objects are told apart by identity, so the GIL stays held.
+#[pyfunction]
+fn distinct_objects<'py>(py: Python<'py>, cells: PyReadonlyArray1<Py<PyAny>>) -> Distinct<'py> {
+    distinct(py, xg::distinct(cells.as_array().iter().map(|cell| Some(cell.as_ptr().addr() as u128))))
+}
+
+#[pyfunction]
+fn distinct_hashes<'py>(py: Python<'py>, hashes: PyReadonlyArray1<u64>) -> PyResult<Distinct<'py>> {
+    let hashes = hashes.as_slice()?;
+    Ok(distinct(py, call(py, |_| Ok(xg::distinct(hashes.iter().map(|&hash| Some(hash.into())))))?))
+}
+
+#[pyfunction]
+fn distinct_words<'py>(
+    py: Python<'py>,
+    text: PyReadonlyArray1<u8>,
+    ends: Integers,
+) -> PyResult<Distinct<'py>> {
+    let (text, ends) = (text.as_slice()?, ends.as_slice()?);
+    Ok(distinct(py, call(py, |_| Ok(xg::distinct_words(text, ends)))?))
+}
+
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("XG_FEATURES", FEATURES)?;
     module.add("XG_UNITS", UNITS)?;
     module.add_function(wrap_pyfunction!(pitch_positions, module)?)?;
     module.add_function(wrap_pyfunction!(location_features, module)?)?;
     module.add_function(wrap_pyfunction!(shot_xg, module)?)?;
+    module.add_function(wrap_pyfunction!(distinct_objects, module)?)?;
+    module.add_function(wrap_pyfunction!(distinct_hashes, module)?)?;
+    module.add_function(wrap_pyfunction!(distinct_words, module)?)?;
     module.add_function(wrap_pyfunction!(goal_tails, module)?)
 }

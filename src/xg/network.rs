@@ -9,7 +9,7 @@ use crate::{Context, Error, Result};
 
 /// The width of the hidden layer.
 pub const UNITS: usize = 48;
-/// The first columns of codes, in which code 0 (not recorded) changes the intercept.
+/// The first inputs, in which level 0 (not recorded) changes the intercept.
 pub const DETAILS: usize = 3;
 
 const LANES: usize = 16;
@@ -30,7 +30,7 @@ pub struct Network<'a> {
     pub bias: &'a Row,
     /// A row for each feature of the location.
     pub location: &'a [Row; FEATURES],
-    /// For each column of codes, a row for each code.
+    /// For each column of codes, a row for each level.
     pub levels: &'a [&'a [Row]],
     /// A row for each column of numbers.
     pub slopes: &'a [Row],
@@ -47,8 +47,10 @@ pub struct Shots<'a> {
     pub depth: &'a [f64],
     /// Metres from the middle of the pitch.
     pub offset: &'a [f64],
-    /// Categories, as rows of [`Network::levels`].
+    /// Categories, numbered in any way.
     pub codes: &'a [&'a [u16]],
+    /// For each column of codes, the row of [`Network::levels`] that each code stands for.
+    pub lookups: &'a [&'a [u16]],
     /// Further measurements.
     pub numbers: &'a [&'a [f32]],
 }
@@ -64,8 +66,9 @@ pub fn shot_xg(context: &Context, network: &Network, shots: &Shots, xg: &mut [f6
     let nanos = xg.len() as f64 * NANOS_PER_SHOT;
     context.for_each(nanos, xg.chunks_mut(TASK).enumerate(), |(task, xg)| {
         dispatch!(context.level, simd => {
+            let loaded = Loaded::new(simd, network, shots);
             for (block, xg) in xg.chunks_mut(BLOCK).enumerate() {
-                score_block(simd, network, shots, task * TASK + block * BLOCK, xg);
+                score_block(simd, &loaded, shots, task * TASK + block * BLOCK, xg);
             }
         });
         Ok(())
@@ -78,9 +81,12 @@ fn check(network: &Network, shots: &Shots, count: usize) -> Result<()> {
         check_range(name, metres, 0.0..=1000.0)?;
     }
     check_length("codes", shots.codes.len(), network.levels.len())?;
-    for (index, (codes, rows)) in shots.codes.iter().zip(network.levels).enumerate() {
+    check_length("lookups", shots.lookups.len(), network.levels.len())?;
+    let within = |codes: &[u16], count| codes.iter().fold(0, |most, &code| code.max(most)) < count;
+    for (index, (codes, lookup)) in shots.codes.iter().zip(shots.lookups).enumerate() {
         check_length("codes", codes.len(), count)?;
-        if codes.iter().copied().max().is_some_and(|code| usize::from(code) >= rows.len()) {
+        let counts = [lookup.len(), network.levels[index].len()].map(|n| n.min(0xffff) as u16);
+        if !(within(codes, counts[0]) && within(lookup, counts[1])) {
             let rule = "holds a code that has no weights";
             return Err(Error::Invalid { name: "codes", index: Some(index), rule });
         }
@@ -89,8 +95,35 @@ fn check(network: &Network, shots: &Shots, count: usize) -> Result<()> {
     shots.numbers.iter().try_for_each(|numbers| check_length("numbers", numbers.len(), count))
 }
 
+/// The weights as aligned vectors, with each column's rows in the order of its codes.
+struct Loaded<S: Simd> {
+    bias: Hidden<S>,
+    location: [Hidden<S>; FEATURES],
+    levels: Vec<Vec<Hidden<S>>>,
+    slopes: Vec<Hidden<S>>,
+    output: Hidden<S>,
+    intercepts: [f64; 1 << DETAILS],
+}
+
+impl<S: Simd> Loaded<S> {
+    #[inline(always)]
+    fn new(simd: S, network: &Network, shots: &Shots) -> Self {
+        let by_code = |(rows, lookup): (&&[Row], &&[u16])| {
+            lookup.iter().map(|&level| load(simd, &rows[usize::from(level)])).collect()
+        };
+        Self {
+            bias: load(simd, network.bias),
+            location: network.location.map(|row| load(simd, &row)),
+            levels: network.levels.iter().zip(shots.lookups).map(by_code).collect(),
+            slopes: network.slopes.iter().map(|row| load(simd, row)).collect(),
+            output: load(simd, network.output),
+            intercepts: network.intercepts,
+        }
+    }
+}
+
 #[inline(always)]
-fn score_block<S: Simd>(simd: S, network: &Network, shots: &Shots, first: usize, xg: &mut [f64]) {
+fn score_block<S: Simd>(simd: S, network: &Loaded<S>, shots: &Shots, first: usize, xg: &mut [f64]) {
     let count = xg.len().min(BLOCK);
     let (depth, offset) = (&shots.depth[first..][..count], &shots.offset[first..][..count]);
     let mut location = [[0.0; BLOCK]; FEATURES];
@@ -104,25 +137,25 @@ fn score_block<S: Simd>(simd: S, network: &Network, shots: &Shots, first: usize,
     }
 
     let mut pattern = [0; BLOCK];
-    for (bit, codes) in shots.codes.iter().take(DETAILS).enumerate() {
+    for (bit, (codes, lookup)) in shots.codes.iter().zip(shots.lookups).take(DETAILS).enumerate() {
         for (pattern, &code) in pattern.iter_mut().zip(&codes[first..][..count]) {
-            *pattern |= usize::from(code != 0) << bit;
+            *pattern |= usize::from(lookup[usize::from(code)] != 0) << bit;
         }
     }
 
     let mut log_odds = [0.0; BLOCK];
     for shot in 0..count {
-        let mut hidden = load(simd, network.bias);
-        for (codes, rows) in shots.codes.iter().zip(network.levels) {
-            add(simd, &mut hidden, &rows[usize::from(codes[first + shot])], 1.0);
+        let mut hidden = network.bias;
+        for (codes, rows) in shots.codes.iter().zip(&network.levels) {
+            add(&mut hidden, &rows[usize::from(codes[first + shot])], 1.0);
         }
-        for (numbers, row) in shots.numbers.iter().zip(network.slopes) {
-            add(simd, &mut hidden, row, numbers[first + shot]);
+        for (numbers, row) in shots.numbers.iter().zip(&network.slopes) {
+            add(&mut hidden, row, numbers[first + shot]);
         }
-        for (column, row) in location.iter().zip(network.location) {
-            add(simd, &mut hidden, row, column[shot]);
+        for (column, row) in location.iter().zip(&network.location) {
+            add(&mut hidden, row, column[shot]);
         }
-        let total = f64::from(output(simd, hidden, network.output));
+        let total = f64::from(output(simd, hidden, &network.output));
         log_odds[shot] =
             (total + network.intercepts[pattern[shot]]).clamp(-MAX_LOG_ODDS, MAX_LOG_ODDS);
     }
@@ -147,17 +180,17 @@ fn load<S: Simd>(simd: S, row: &Row) -> Hidden<S> {
 
 /// Not fused, so that single precision rounds alike at every SIMD level.
 #[inline(always)]
-fn add<S: Simd>(simd: S, hidden: &mut Hidden<S>, row: &Row, value: f32) {
-    for (units, weights) in hidden.iter_mut().zip(load(simd, row)) {
+fn add<S: Simd>(hidden: &mut Hidden<S>, row: &Hidden<S>, value: f32) {
+    for (units, &weights) in hidden.iter_mut().zip(row) {
         *units += weights * value;
     }
 }
 
 #[inline(always)]
-fn output<S: Simd>(simd: S, hidden: Hidden<S>, weights: &Row) -> f32 {
+fn output<S: Simd>(simd: S, hidden: Hidden<S>, weights: &Hidden<S>) -> f32 {
     let zero = f32x16::splat(simd, 0.0);
     let mut sums = zero;
-    for (units, weights) in hidden.into_iter().zip(load(simd, weights)) {
+    for (units, &weights) in hidden.into_iter().zip(weights) {
         sums += units.max(zero) * weights;
     }
     let (low, high) = sums.split();

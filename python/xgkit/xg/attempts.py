@@ -1,6 +1,6 @@
 """The shots of a table in metres and kinds, with penalties and own goals picked out."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,19 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xgkit._arguments import Floats
-from xgkit.errors import InputError
 from xgkit.xg.columns import Columns
 from xgkit.xg.inputs import Form, Values
-from xgkit.xg.pitch import PENALTY_SPOT, Pitch
+from xgkit.xg.pitch import PENALTY_SPOT, Pitch, off_pitch, pitches_holding
 from xgkit.xg.vocabulary import DETAILS
 
-#: The input that the columns goalkeeper_x and goalkeeper_y make together.
-GOALKEEPER = "goalkeeper"
+#: Two extra columns that together make one input, and its name.
+GOALKEEPER_COLUMNS = ("goalkeeper_x", "goalkeeper_y")
+GOALKEEPER = "goalkeeper position"
 
 # In metres. On real data, over 99% of the kicks this close to the spot are penalties.
 _ON_THE_SPOT = 0.2
 # A dead ball this close to the spot cannot be a free kick.
 _NEAR_THE_SPOT = 4.0
+_ENOUGH_TO_JUDGE = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,23 +33,23 @@ class Attempts:
     values: dict[str, Values]
     penalty: NDArray[np.bool_]
     own_goal: NDArray[np.bool_]
+    #: Names a row in a message.
+    place: Callable[[int], str]
 
     @classmethod
     def read(cls, columns: Columns, extra: Mapping[str, Form], pitch: Pitch, strict: bool) -> Self:
         """Read and check the location, the details that are there, and the `extra` inputs."""
-        x, y = columns.numbers("x"), columns.numbers("y")
-        pitch.check_bounds(x, y)
+        x, y = _point(columns, pitch, "x", "y")
         depth, offset = pitch.depth(x), pitch.offset(y)
-        values = {name: Values(columns.labels(name)) for name in DETAILS if name in columns}
+        values = {name: Values(columns.kinds(name)) for name in DETAILS if name in columns.sheet}
         penalty, own_goal = _penalties(depth, offset, values), columns.own_goals()
         placed = ~(penalty | own_goal)
-        if (lost := placed & (np.isnan(x) | np.isnan(y))).any():
-            raise InputError(
-                f"x or y is blank in row {lost.argmax()} ({lost.sum():,} such in all); only a "
-                "penalty can do without its location, so fill it in or drop the row"
-            )
+        for name, coordinates in (("x", x), ("y", y)):
+            rule = "only a penalty can do without its location; fill it in or drop the row"
+            columns.sheet.refuse(np.isnan(coordinates) & placed, name, rule)
         if strict:
-            pitch.check_pattern(x[placed], y[placed])
+            step = 1 + len(x) // _ENOUGH_TO_JUDGE
+            pitch.check_pattern(x[::step][placed[::step]], y[::step][placed[::step]])
         depth[~placed], offset[~placed] = PENALTY_SPOT, 0
         for name, form in extra.items():
             if form == "position":
@@ -57,28 +58,36 @@ class Attempts:
             elif form == "number":
                 values[name] = Values.measured(columns.numbers(name))
             else:
-                values[name] = Values(columns.labels(name))
-        return cls(depth, offset, values, penalty & ~own_goal, own_goal)
+                values[name] = Values(columns.kinds(name))
+        return cls(depth, offset, values, penalty & ~own_goal, own_goal, columns.sheet.place)
 
     def column(self, name: str) -> Values:
         """Return an input's values, all blank if the table lacks it."""
         return self.values.get(name) or Values.blank(len(self.depth))
 
 
+def _point(columns: Columns, pitch: Pitch, x_name: str, y_name: str) -> tuple[Floats, Floats]:
+    """Return two columns of coordinates that are on the pitch or missing."""
+    x, y = columns.numbers(x_name), columns.numbers(y_name)
+    for name, values, size in ((x_name, x, pitch.length), (y_name, y, pitch.width)):
+        if (outside := off_pitch(values, size)).any():
+            rule = f"must be from 0 to {size:g} on the pitch {pitch.name!r}; correct it, or set "
+            columns.sheet.refuse(outside, name, rule + f"pitch={pitches_holding(x, y)}")
+    return x, y
+
+
 def _penalties(depth: Floats, offset: Floats, values: Mapping[str, Values]) -> NDArray[np.bool_]:
     """Return the shots that are called penalties, and those with no situation that plainly are."""
     blank = Values.blank(len(depth))
-    body_part, situation, last_action = (values.get(name, blank).labels for name in DETAILS)
+    body_part, situation, last_action = (values.get(name, blank).kinds for name in DETAILS)
     penalty = situation.among("penalty")
-    rows = np.flatnonzero(situation.among(None))
-    if len(rows):
-        body_part, last_action = (
-            labels._replace(codes=labels.codes[rows]) for labels in (body_part, last_action)
-        )
-        squared_gap = (depth[rows] - PENALTY_SPOT) ** 2 + offset[rows] ** 2
-        found = (squared_gap < _ON_THE_SPOT**2) & last_action.among(None, "none")
-        found |= (squared_gap < _NEAR_THE_SPOT**2) & last_action.among("standard")
-        penalty[rows] = found & body_part.among(None, "foot")
+    near = situation.among(None)
+    if near.any():
+        near &= (offset < _NEAR_THE_SPOT) & (np.abs(depth - PENALTY_SPOT) < _NEAR_THE_SPOT)
+        rows = np.flatnonzero(near)
+        gap, action = np.hypot(depth[rows] - PENALTY_SPOT, offset[rows]), last_action.rows(rows)
+        found = action.among("standard") | ((gap < _ON_THE_SPOT) & action.among(None, "none"))
+        penalty[rows] = found & body_part.rows(rows).among(None, "foot")
     return penalty
 
 
@@ -86,8 +95,7 @@ def _goalkeeper(
     columns: Columns, pitch: Pitch, depth: Floats, offset: Floats, side: Floats
 ) -> Values:
     """Return metres from the goal line, from the shooter, and from the line of the shot."""
-    x, y = columns.numbers("goalkeeper_x"), columns.numbers("goalkeeper_y")
-    pitch.check_bounds(x, y, prefix="goalkeeper_")
+    x, y = _point(columns, pitch, *GOALKEEPER_COLUMNS)
     # The shot was mirrored on to one side of the pitch, and the goalkeeper goes with it.
     across = pitch.offset(y) * np.where((y - pitch.width / 2) * side < 0, -1, 1)
     out = np.where(np.isnan(y), np.nan, pitch.depth(x))

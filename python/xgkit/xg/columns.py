@@ -1,140 +1,162 @@
 """Single columns of a table of shots, which needs no match or team and keeps all its rows."""
 
-import reprlib
-from collections.abc import Mapping
+import os
+from collections.abc import Collection, Hashable, Mapping
 from numbers import Real
+from pathlib import Path
 from typing import Any, NamedTuple
 
+import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.api.types import is_list_like
 
 from xgkit._arguments import Floats
 from xgkit.errors import InputError
-from xgkit.xg.vocabulary import kind_of, squeeze
+from xgkit.sources.frames import Source, as_shots
+from xgkit.sources.parsing.cells import Cells, labels_of, to_name, to_number, to_text
+from xgkit.sources.parsing.containers import frame_sheet
+from xgkit.sources.parsing.headers import SPELLINGS, header_key
+from xgkit.sources.parsing.sheet import Sheet, listed
+from xgkit.sources.reading import read_saved_shots
+from xgkit.sources.tidying.layout import recognise
+from xgkit.sources.tidying.shot_rows import read_attempts
+from xgkit.sources.tidying.vocabulary import GOAL, OWN_GOAL, is_result, to_result
+from xgkit.tables import SHOT_DETAILS
+from xgkit.xg.vocabulary import kind_of
+from xgkit.xg.words import native_cells, words_of
 
-_OTHER_NAMES = {
-    "x": ("locationx",),
-    "y": ("locationy",),
-    "body_part": ("shottype",),
-    "is_goal": ("goal", "scored", "result", "outcome"),
+_USED_HEADERS = {
+    key
+    for name in (*SHOT_DETAILS, "is_goal", "result", "own_goal")
+    for key in SPELLINGS["shots"][name]
 }
 
 
-class Labels(NamedTuple):
-    """A column of categories: row ``i`` holds ``kinds[codes[i]]``, and None is a blank."""
+class Kinds(NamedTuple):
+    """A column of categories: row ``i`` holds ``names[codes[i]]``, and None is a blank."""
 
-    codes: NDArray[np.integer[Any]]
-    kinds: list[str | None]
+    codes: NDArray[np.uint16]
+    names: list[str | None]
 
     def among(self, *wanted: str | None) -> NDArray[np.bool_]:
         """Return which rows hold one of the `wanted` kinds."""
-        return np.array([kind in wanted for kind in self.kinds]).take(self.codes)
+        found = np.zeros(len(self.codes), bool)
+        for code, name in enumerate(self.names):
+            if name in wanted:
+                found |= self.codes == code
+        return found
+
+    def rows(self, chosen: NDArray[Any]) -> "Kinds":
+        """Return the chosen rows."""
+        return Kinds(self.codes[chosen], self.names)
 
 
 class Columns:
-    """A user's shots, by our names for their columns."""
+    """A user's shots, by our names for their columns or, for those in `extra`, by the user's."""
 
-    def __init__(self, shots: Any) -> None:
-        self._table = _as_frame(shots)
-        self._names: dict[str, list[Any]] = {}
-        for name in self._table.columns.tolist():
-            self._names.setdefault(squeeze(name), []).append(name)
+    def __init__(self, shots: Source, extra: Collection[str] = ()) -> None:
+        sheet, self._row_count = _as_sheet(shots, extra)
+        self.sheet = sheet
+        recognise(sheet, {}, "shots")
+        for name in ("x", "y"):
+            if name not in sheet:
+                self._lack(name)
+        for name in extra:
+            if name in sheet.columns:
+                sheet.fields[name] = name
+            elif header_key(name) in sheet.headers:
+                sheet.fields[name] = sheet.headers[header_key(name)]
+            elif name not in sheet:
+                self._lack(name)
 
-    def __len__(self) -> int:
-        return len(self._table)
+    def _lack(self, name: str) -> None:
+        raise InputError(
+            f"the shots have no {name} column, which the model needs; add or rename one. They "
+            f"have {listed([*self.sheet.columns], 30) or 'none that it can use'}"
+        )
 
-    def __contains__(self, name: str) -> bool:
-        return bool(self._matching(name))
-
-    def _matching(self, name: str) -> list[Any]:
-        spellings = (squeeze(name), *_OTHER_NAMES.get(name, ()))
-        found = next((self._names[key] for key in spellings if key in self._names), [])
-        return [other for other in found if other == name] or found
-
-    def _column(self, name: str) -> "pd.Series[Any]":
-        found = self._matching(name)
-        if len(found) > 1:
-            raise InputError(f"the columns {found} could each be {name}; keep one of them")
-        if not found:
-            names = reprlib.repr(self._table.columns.tolist())
-            raise InputError(f"the shots have no {name} column, only {names}; add or rename one")
-        return self._table[found[0]]
-
-    def labels(self, name: str) -> Labels:
+    def kinds(self, name: str) -> Kinds:
         """Return a column as categories."""
-        column = self._column(name).array
-        try:
-            if isinstance(column, pd.Categorical):
-                codes, values = column.codes, column.categories.tolist()
-            else:
-                codes, uniques = column.factorize()
-                values = uniques.tolist()
-        except (TypeError, NotImplementedError):
-            raise InputError(f"{name} must hold one word or number in each row") from None
-        # A missing value has the code -1, and so the last kind.
-        return Labels(codes, [kind_of(name, value) for value in (*values, None)])
+        words = words_of(self.sheet.cells(name))
+        if len(words.values) >= np.iinfo(np.uint16).max - 1:
+            raise InputError(f"{name} has {len(words.values):,} different values; group them")
+        codes = np.add(words.codes, 1, dtype=np.uint16, casting="unsafe")
+        return Kinds(codes, [None, *(kind_of(name, to_name(value)) for value in words.values)])
 
     def is_numeric(self, name: str) -> bool:
         """Return whether a column holds numbers, or true and false."""
-        column = self._column(name)
-        if column.dtype == object:
-            return all(isinstance(value, Real | np.bool_) for value in column.dropna())
-        return column.dtype.kind in "biuf"
+        cells = self.sheet.cells(name)
+        return not isinstance(cells, pd.Categorical) and all(
+            isinstance(value, Real | np.bool_) or to_text(value) is None
+            for value in labels_of(cells).values
+        )
 
     def numbers(self, name: str) -> Floats:
         """Return a column as finite numbers, with NaN for a blank."""
-        column = self._column(name)
-        if column.dtype.kind in "biuf":
-            values = column.to_numpy(np.float64, na_value=np.nan)
-            wrong = np.isinf(values)
-        else:
-            values = pd.to_numeric(column.astype(object), errors="coerce").to_numpy(np.float64)
-            wrong = ~np.isfinite(values)
-            wrong[wrong] = (column[wrong].notna() & (column[wrong] != "")).to_numpy(bool)
-        if wrong.any():
-            row = int(wrong.argmax())
-            value = reprlib.repr(column.iloc[row : row + 1].tolist()[0])
-            raise InputError(f"{name} is {value} in row {row}, but must be a number")
-        return np.require(values, np.float64, ["C", "A"])
+        return self.sheet.numbers(name, convert=_to_number)
 
     def goals(self) -> NDArray[np.bool_]:
         """Return which shots were scored."""
-        results = self.labels("is_goal")
-        scored = [_SCORED.get(squeeze(kind)) if kind else None for kind in results.kinds]
-        unclear = np.array([goal is None for goal in scored]).take(results.codes)
-        if unclear.any():
-            row = int(unclear.argmax())
-            kind = results.kinds[results.codes[row]]
-            raise InputError(
-                f"is_goal is {reprlib.repr(kind) if kind else 'blank'} in row {row}, but must be "
-                "true or false, or 1 or 0"
-            )
-        return np.array(scored, bool).take(results.codes)
+        results, _ = read_attempts(self.sheet)
+        stated = "is_goal" if "is_goal" in self.sheet else "result"
+        if stated not in self.sheet:
+            self._lack("is_goal")
+        self.sheet.refuse(np.isnan(results), stated, "must say whether the shot was scored")
+        return np.asarray(results == GOAL)
 
     def own_goals(self) -> NDArray[np.bool_]:
         """Return which rows are own goals, which a provider's own table lists among its shots."""
-        if "result" not in self:
-            return np.zeros(len(self), bool)
-        return self.labels("result").among("owngoal", "own goal", "own_goal")
+        found = np.zeros(len(self.sheet), bool)
+        if "own_goal" in self.sheet:
+            found |= self.sheet.flags("own_goal") == 1
+        for name in ("result", "is_goal"):
+            if name in self.sheet and getattr(self.sheet.cells(name), "dtype", _TEXT).kind == "O":
+                results = words_of(self.sheet.cells(name))
+                found |= results.where(lambda cell: is_result(cell) and to_result(cell) == OWN_GOAL)
+        return found
+
+    def restore(self, values: Floats) -> Floats:
+        """Return a value for each row of the table: NaN for one that is empty or not a shot."""
+        if len(values) == self._row_count:
+            return values
+        every_row = np.full(self._row_count, np.nan)
+        every_row[self.sheet.rows] = values
+        return every_row
 
 
-_MISSES = "false 0 no n nogoal miss missed missedshot missedshots saved savedshot blocked "
-_MISSES += "blockedshot post shotonpost offt offtarget wayward owngoal"
-_SCORED = dict.fromkeys(_MISSES.split(), False) | dict.fromkeys(
-    ("true", "1", "yes", "y", "goal"), True
-)
+_TEXT = np.dtype(object)
 
 
-def _as_frame(shots: Any) -> pd.DataFrame:
+def _to_number(cell: Any) -> float | None:
+    return float(cell) if isinstance(cell, bool | np.bool_) else to_number(cell)
+
+
+def _as_sheet(shots: Source, extra: Collection[str]) -> tuple[Sheet, int]:
+    """Return the columns of any source, and its number of rows."""
     if isinstance(shots, pd.DataFrame):
-        return shots
+        return frame_sheet(shots), len(shots)
+    columns: dict[Hashable, Cells]
     if isinstance(shots, Mapping):
-        return pd.DataFrame(shots, index=[0] if all(map(np.isscalar, shots.values())) else None)
-    import narwhals.stable.v2 as nw
+        count = max((len(each) for each in shots.values() if is_list_like(each)), default=1)
+        columns = {name: _spread(name, values, count) for name, values in shots.items()}
+    elif isinstance(frame := nw.from_native(shots, pass_through=True), nw.DataFrame | nw.LazyFrame):
+        frame = frame.collect() if isinstance(frame, nw.LazyFrame) else frame
+        wanted, count = _USED_HEADERS | set(map(header_key, extra)), len(frame)
+        used = (name for name in frame.columns if header_key(name) in wanted)
+        columns = {name: native_cells(frame[name]) for name in used}
+    else:
+        is_file = isinstance(shots, str | os.PathLike) and Path(shots).is_file()
+        is_table = is_file and Path(shots).suffix.lower() != ".json"
+        return _as_sheet(read_saved_shots(shots).shots if is_table else as_shots(shots), extra)
+    return Sheet("the table", columns, np.arange(count), int), count
 
-    if (other := nw.from_native(shots, eager_only=True, pass_through=True)) is not shots:
-        return pd.DataFrame({name: other[name].to_numpy() for name in other.columns})
-    from xgkit.sources.frames import as_shots
 
-    return as_shots(shots)
+def _spread(name: str, values: Any, count: int) -> Cells:
+    """Return a dict's entry as a column, repeating a single value."""
+    if not is_list_like(values):
+        return np.full(count, values, float if isinstance(values, float) else object)
+    if len(values) != count or getattr(values, "ndim", 1) != 1:
+        raise InputError(f"{name} must be one value, or a flat list of {count:,} like the longest")
+    return values if type(values) is np.ndarray else pd.Series(values).array

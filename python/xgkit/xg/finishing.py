@@ -1,6 +1,6 @@
 """Goals against xG, and how much of the gap is likely to be skill."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ from xgkit import _core
 from xgkit._arguments import Floats, Integers, as_choice, as_number
 from xgkit.errors import warn
 from xgkit.sources.chances import Rebounds
-from xgkit.sources.frames import as_shots
+from xgkit.sources.frames import Source, as_shots
 
 # The spread of true finishing in the Big 5, and how far off it may be elsewhere, in logs.
 _USUAL_SPREAD = {"player": 0.12, "team": 0.06}
@@ -17,7 +17,7 @@ _SPREAD_DOUBT = 0.5
 
 
 def finishing(
-    shots: Any,
+    shots: Source,
     by: Literal["player", "team"] = "player",
     *,
     rebounds: Rebounds = "independent",

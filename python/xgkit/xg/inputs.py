@@ -1,5 +1,6 @@
 """What the network is told about a shot besides its location, and how each column is encoded."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self, TypeAlias
 
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from xgkit._arguments import Floats
 from xgkit.errors import InputError, warn
-from xgkit.xg.columns import Labels
+from xgkit.xg.columns import Kinds
 from xgkit.xg.vocabulary import DETAILS, is_standard
 
 Codes: TypeAlias = NDArray[np.uint16]
@@ -24,25 +25,24 @@ _FEWEST_BLANKS = 20
 
 
 class Values(NamedTuple):
-    """A column as it was read. A number's label says only whether it is there."""
+    """A column as it was read. A number's kind says only whether it is there."""
 
-    labels: Labels
+    kinds: Kinds
     measures: tuple[Floats, ...] = ()
 
     @classmethod
     def measured(cls, *measures: Floats) -> Self:
         """Return measures that are missing together."""
-        return cls(Labels(np.isnan(measures[0]).view(np.uint8), ["known", None]), measures)
+        return cls(Kinds(np.isnan(measures[0]).astype(np.uint16), ["known", None]), measures)
 
     @classmethod
     def blank(cls, count: int) -> Self:
         """Return a column of blanks."""
-        return cls(Labels(np.zeros(count, np.uint8), [None]))
+        return cls(Kinds(np.zeros(count, np.uint16), [None]))
 
     def rows(self, chosen: NDArray[np.bool_]) -> Self:
         """Return the chosen rows."""
-        labels = self.labels._replace(codes=self.labels.codes[chosen])
-        return type(self)(labels, tuple(measure[chosen] for measure in self.measures))
+        return type(self)(self.kinds.rows(chosen), tuple(each[chosen] for each in self.measures))
 
 
 class Scale(NamedTuple):
@@ -82,8 +82,8 @@ class Input:
     @classmethod
     def learn(cls, name: str, form: Form, values: Values) -> Self:
         """Return the levels and scales of a column of training shots."""
-        codes, kinds = values.labels
-        seen = {kinds[code] for code in np.unique(codes)}
+        codes, names = values.kinds
+        seen = {names[code] for code in np.unique(codes)}
         levels: list[str | None] = [*sorted(kind for kind in seen if kind is not None)]
         if len(levels) > MAX_LEVELS:
             raise InputError(
@@ -92,32 +92,32 @@ class Input:
             )
         if not levels and name not in DETAILS:
             raise InputError(f"{name} is blank for every shot but penalties; leave it out of extra")
-        if levels and values.labels.among(None).sum() >= _FEWEST_BLANKS:
+        if levels and values.kinds.among(None).sum() >= _FEWEST_BLANKS:
             levels.append(None)
         return cls(name, form, tuple(levels), tuple(map(Scale.learn, values.measures)))
 
-    def encode(self, values: Values) -> tuple[Codes, list[Singles]]:
-        """Return each row's code and standardised measures."""
+    def encode(self, values: Values, place: Callable[[int], str]) -> tuple[list[int], list[Singles]]:
+        """Return the code of each kind, and the standardised measures. `place` names a row."""
         known = {level: code for code, level in enumerate(self.levels, 1)}
-        codes, kinds = values.labels
+        names = values.kinds.names
         strange = [
             kind
-            for kind in kinds
+            for kind in names
             if kind and kind not in known and not is_standard(self.name, kind)
         ]
         if strange and self.levels:
-            self._report(values.labels, strange)
-        table = np.array([known.get(kind, 0) for kind in kinds], np.uint16)
+            self._report(values.kinds, strange, place)
+        lookup = [known.get(kind, 0) for kind in names]
         pairs = zip(self.scales, values.measures, strict=True)
-        return table.take(codes), [scale.apply(measure) for scale, measure in pairs]
+        return lookup, [scale.apply(measure) for scale, measure in pairs]
 
-    def _report(self, labels: Labels, strange: list[str]) -> None:
-        rows = np.flatnonzero(labels.among(*set(strange)))
+    def _report(self, kinds: Kinds, strange: list[str], place: Callable[[int], str]) -> None:
+        rows = np.flatnonzero(kinds.among(*set(strange)))
         if not len(rows):
             return
         found = (
-            f"{self.name} is {labels.kinds[labels.codes[rows[0]]]!r} in row {rows[0]}, which the "
-            f"model does not know ({len(rows):,} such in all)"
+            f"{place(int(rows[0]))}: {self.name} is {kinds.names[kinds.codes[rows[0]]]!r}, which the model does not "
+            f"know ({len(rows):,} such in all)"
         )
         known = ", ".join(level for level in self.levels[:20] if level)
         # Mistaking a header or a penalty moves xG far; the other columns have long tails of rare

@@ -5,8 +5,9 @@ import re
 import numpy as np
 
 from xgkit.errors import InputError
+from xgkit.leagues import plain
 from xgkit.xg.training import Examples
-from xgkit.xg.vocabulary import DETAILS, squeeze
+from xgkit.xg.vocabulary import DETAILS
 
 _OUTCOMES = re.compile(
     r"(shot)?(is|was)?(goal|owngoal|scored|saved|blocked|missed|deflected|assist(ed)?|chain)$"
@@ -21,7 +22,7 @@ _MOST_HOPELESS = 0.55
 
 def refuse_outcome_name(name: str) -> None:
     """Refuse a column that is named like a shot's outcome."""
-    if _OUTCOMES.match(squeeze(name)):
+    if _OUTCOMES.match(plain(name)):
         raise InputError(f"{name} tells how the shot or match ended; {_REMEDY}")
 
 

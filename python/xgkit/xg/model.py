@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib import resources
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import pandas as pd
 
@@ -15,8 +15,9 @@ from xgkit._arguments import Floats
 from xgkit._display import Displayed
 from xgkit._files import write_atomically
 from xgkit.errors import InputError
+from xgkit.sources.frames import Source, as_shots
 from xgkit.xg import storage
-from xgkit.xg.attempts import GOALKEEPER, Attempts
+from xgkit.xg.attempts import GOALKEEPER, GOALKEEPER_COLUMNS, Attempts
 from xgkit.xg.columns import Columns
 from xgkit.xg.inputs import Form
 from xgkit.xg.leaks import refuse_outcome_name, refuse_outcome_values
@@ -24,7 +25,7 @@ from xgkit.xg.network import Network
 from xgkit.xg.pitch import Pitch, PitchLike
 from xgkit.xg.quality import XGEvaluation
 from xgkit.xg.training import Examples, train
-from xgkit.xg.vocabulary import DETAILS, squeeze
+from xgkit.xg.vocabulary import DETAILS
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -93,7 +94,7 @@ class XGModel(Displayed):
 
     def fit(
         self,
-        shots: Any,
+        shots: Source,
         *,
         extra: str | Sequence[str] = (),
         pitch: PitchLike = "understat",
@@ -124,8 +125,9 @@ class XGModel(Displayed):
             As for `predict`; or if there are too few shots or goals, or an extra column tells
             how shots ended.
         """
-        columns = Columns(shots)
-        forms = _forms(columns, [extra] if isinstance(extra, str) else extra)
+        names = _extra_columns(extra)
+        columns = Columns(shots, names)
+        forms = _forms(columns, names)
         attempts, goals = Attempts.read(columns, forms, Pitch.of(pitch), strict), columns.goals()
         examples = Examples.of(attempts, forms, goals)
         refuse_outcome_values(examples)
@@ -134,7 +136,7 @@ class XGModel(Displayed):
             _network=train(examples, goals[attempts.penalty]),
         )
 
-    def predict(self, shots: Any, *, pitch: PitchLike = "understat", strict: bool = True) -> Floats:
+    def predict(self, shots: Source, *, pitch: PitchLike = "understat", strict: bool = True) -> Floats:
         """Return the xG of each row of `shots`, in order.
 
         Parameters
@@ -153,7 +155,8 @@ class XGModel(Displayed):
         Returns
         -------
         numpy.ndarray
-            One probability a row.
+            One probability a row. In a provider's own table, an own goal gets 0 and a row that is
+            no shot gets NaN.
 
         Raises
         ------
@@ -161,11 +164,11 @@ class XGModel(Displayed):
             If a location is missing or does not fit the pitch, or a body part or situation is
             not one that the model knows.
         """
-        network = self._fitted
-        return network.xg(Attempts.read(Columns(shots), network.extra, Pitch.of(pitch), strict))
+        columns, attempts = self._read(shots, pitch, strict)
+        return columns.restore(self._fitted.xg(attempts))
 
     def add_xg(
-        self, shots: Any, *, pitch: PitchLike = "understat", strict: bool = True
+        self, shots: Source, *, pitch: PitchLike = "understat", strict: bool = True
     ) -> pd.DataFrame:
         """Return a table of shots with this model's values in `xg`, ready for `match_xpts`.
 
@@ -181,13 +184,11 @@ class XGModel(Displayed):
         InputError
             As for `predict` and `read_shots`.
         """
-        from xgkit.sources.frames import as_shots
-
         table = as_shots(shots, needs=("x", "y"))
         return table.assign(xg=self.predict(table, pitch=pitch, strict=strict))
 
     def evaluate(
-        self, shots: Any, *, pitch: PitchLike = "understat", strict: bool = True
+        self, shots: Source, *, pitch: PitchLike = "understat", strict: bool = True
     ) -> XGEvaluation:
         """Return log loss, Brier score, AUC and calibration. Use shots that it has not seen.
 
@@ -203,12 +204,17 @@ class XGModel(Displayed):
         InputError
             As for `predict`, or if there are no shots.
         """
-        network, columns = self._fitted, Columns(shots)
-        attempts = Attempts.read(columns, network.extra, Pitch.of(pitch), strict)
+        columns, attempts = self._read(shots, pitch, strict)
         shot = ~attempts.own_goal
         if not shot.any():
             raise InputError("there are no shots to evaluate the model on")
-        return XGEvaluation.of(network.xg(attempts)[shot], columns.goals()[shot])
+        return XGEvaluation.of(self._fitted.xg(attempts)[shot], columns.goals()[shot])
+
+    def _read(self, shots: Source, pitch: PitchLike, strict: bool) -> tuple[Columns, Attempts]:
+        extra = self._fitted.extra
+        names = [name for name in extra if name != GOALKEEPER]
+        columns = Columns(shots, [*names, *GOALKEEPER_COLUMNS] if GOALKEEPER in extra else names)
+        return columns, Attempts.read(columns, extra, Pitch.of(pitch), strict)
 
     @property
     def _fitted(self) -> Network:
@@ -233,18 +239,20 @@ def _as_path(path: str | os.PathLike[str]) -> Path:
     return Path(path).expanduser()
 
 
-def _forms(columns: Columns, extra: Sequence[str]) -> dict[str, Form]:
-    """Return how each extra column is to be read."""
-    if not isinstance(extra, Collection) or not all(isinstance(name, str) for name in extra):
+def _extra_columns(extra: str | Sequence[str]) -> list[str]:
+    """Return the columns that `extra` adds to those that every model uses."""
+    names = [extra] if isinstance(extra, str) else extra
+    if not isinstance(names, Collection) or not all(isinstance(name, str) for name in names):
         raise InputError(f"extra is {reprlib.repr(extra)}, but must be a list of column names")
-    forms: dict[str, Form] = {}
-    for name in sorted(extra):
+    for name in names:
         refuse_outcome_name(name)
-        if squeeze(name) not in map(squeeze, ("x", "y", *DETAILS)):
-            forms[name] = "number" if columns.is_numeric(name) else "category"
-    if {"goalkeeper_x", "goalkeeper_y"} <= forms.keys():
-        if GOALKEEPER in forms:
-            raise InputError(f"{GOALKEEPER} also names goalkeeper_x and _y together; rename it")
-        del forms["goalkeeper_x"], forms["goalkeeper_y"]
+    return sorted(set(names) - {"x", "y", *DETAILS})
+
+
+def _forms(columns: Columns, extra: list[str]) -> dict[str, Form]:
+    """Return how each extra input is to be read."""
+    forms: dict[str, Form] = {}
+    if set(GOALKEEPER_COLUMNS) <= set(extra):
         forms[GOALKEEPER] = "position"
-    return forms
+        extra = [name for name in extra if name not in GOALKEEPER_COLUMNS]
+    return forms | {name: "number" if columns.is_numeric(name) else "category" for name in extra}

@@ -45,17 +45,27 @@ class Network:
 
     def xg(self, attempts: Attempts) -> Floats:
         """Return the xG of every row. That of an own goal is 0."""
-        codes: list[Codes] = []
-        numbers: list[Singles] = []
+        codes, lookups, numbers = [], [], []
         for input_ in self.inputs:
-            if input_.name in attempts.values:
-                column, measures = input_.encode(attempts.values[input_.name])
-                codes.append(column)
-                numbers += measures
-            else:
-                codes.append(np.zeros(len(attempts.depth), np.uint16))
-        place = attempts.depth, attempts.offset
-        xg = _core.shot_xg(self.weights, self.levels, self.intercepts, *place, codes, numbers)
+            values = attempts.column(input_.name)
+            lookup, measures = input_.encode(values, attempts.place)
+            codes.append(values.kinds.codes)
+            lookups.append(lookup)
+            numbers += measures
+        xg = self.score(attempts.depth, attempts.offset, codes, lookups, numbers)
         xg[attempts.penalty] = self.penalty
         xg[attempts.own_goal] = 0
         return xg
+
+    def score(
+        self,
+        depth: Floats,
+        offset: Floats,
+        codes: list[Codes],
+        lookups: list[list[int]],
+        numbers: list[Singles],
+    ) -> Floats:
+        """Return the network's output. Input ``i`` of a row is ``lookups[i][codes[i][row]]``."""
+        return _core.shot_xg(
+            self.weights, self.levels, self.intercepts, depth, offset, codes, lookups, numbers
+        )

@@ -67,25 +67,14 @@ class Pitch:
         units, metres = (*self.offsets, self.width / 2), (*_OFFSETS, self.metres[1] / 2)
         return _core.pitch_positions(y, self.width / 2, units, metres)
 
-    def check_bounds(self, x: Floats, y: Floats, prefix: str = "") -> None:
-        """Refuse a point off the pitch. Missing values pass."""
-        for name, values, size in (("x", x, self.length), ("y", y, self.width)):
-            if (outside := _outside(values, size)).any():
-                row = int(outside.argmax())
-                others = [repr(other.name) for other in _NAMED.values() if other._holds(x, y)]
-                hint = f" (the values would fit {' or '.join(others)})" if others else ""
-                raise InputError(
-                    f"{prefix}{name} is {values[row]:g} in row {row}, but runs from 0 to {size:g} "
-                    f"on the pitch {self.name!r}; correct it, or set pitch={hint}"
-                )
-
     def check_pattern(self, x: Floats, y: Floats) -> None:
         """Refuse points that are on the pitch, but are plainly not shots on its scale."""
         if len(x) and (fault := self._wrong_scale(x, y) or self._wrong_way(x)):
             raise InputError(f"{fault}. If the shots really are there, pass strict=False")
 
-    def _holds(self, x: Floats, y: Floats) -> bool:
-        return not (_outside(x, self.length).any() or _outside(y, self.width).any())
+    def holds(self, x: Floats, y: Floats) -> bool:
+        """Return whether every point is on the pitch."""
+        return not (off_pitch(x, self.length).any() or off_pitch(y, self.width).any())
 
     def _wrong_way(self, x: Floats) -> str | None:
         # Long shots thin out with distance, and a grid is even. Only shots at the other goal
@@ -93,15 +82,14 @@ class Pitch:
         own_end = np.count_nonzero(x < 0.23 * self.length)
         if own_end < 3 or own_end <= 2 * (np.count_nonzero(x < 0.46 * self.length) - own_end) + 2:
             return None
-        row = int(np.argmax(x < 0.23 * self.length))
         return (
-            f"{own_end:,} of {len(x):,} shots are from beside the shooter's own goal (x is "
-            f"{x[row]:g} in row {row}); every side must attack toward x = {self.length:g}, so "
+            f"{own_end / len(x):.1%} of the shots are from the shooter's own end (x as low as "
+            f"{x.min():g}); every side must attack toward x = {self.length:g}, so "
             f"replace x by {self.length:g} - x for those that attack the other way"
         )
 
     def _wrong_scale(self, x: Floats, y: Floats) -> str | None:
-        if self.length > 1 and _NAMED["understat"]._holds(x, y):
+        if self.length > 1 and _NAMED["understat"].holds(x, y):
             return (
                 f"x and y are all between 0 and 1, but the pitch {self.name!r} is "
                 f"{self.length:g} by {self.width:g}; use pitch='understat'"
@@ -116,7 +104,7 @@ class Pitch:
         return f"{found}, but usual for pitch={' or '.join(others)}" if others else None
 
     def _looks_usual(self, x: Floats, y: Floats) -> bool:
-        return self._holds(x, y) and self._usual_depth(x) and self._off_centre(y) < 3
+        return self.holds(x, y) and self._usual_depth(x) and self._off_centre(y) < 3
 
     def _usual_depth(self, x: Floats) -> bool:
         return bool(_USUAL_DEPTH[0] < self.depth(x.mean(keepdims=True))[0] < _USUAL_DEPTH[1])
@@ -128,8 +116,15 @@ class Pitch:
         return abs(float(y.mean()) - self.width / 2) / error
 
 
-def _outside(values: Floats, size: float) -> NDArray[np.bool_]:
+def off_pitch(values: Floats, size: float) -> NDArray[np.bool_]:
+    """Return which coordinates are outside 0 to `size`. Missing ones are not."""
     return (values < -_OVERHANG * size) | (values > (1 + _OVERHANG) * size)
+
+
+def pitches_holding(x: Floats, y: Floats) -> str:
+    """Name, for a message, the pitches that the points could be on."""
+    names = [repr(pitch.name) for pitch in _NAMED.values() if pitch.holds(x, y)]
+    return " or ".join(names) or "(length, width), with x and y from one corner"
 
 
 _NAMED = {

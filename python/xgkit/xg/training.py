@@ -53,8 +53,8 @@ class Examples:
         for name, form in (forms | extra).items():
             values = attempts.column(name).rows(chosen)
             inputs.append(Input.learn(name, form, values))
-            column, measures = inputs[-1].encode(values)
-            codes.append(column)
+            lookup, measures = inputs[-1].encode(values, attempts.place)
+            codes.append(np.array(lookup, np.uint16)[values.kinds.codes])
             numbers.append(measures)
         order = np.lexsort([goals, *codes, *(m for each in numbers for m in each), offset, depth])
         return cls(
@@ -148,11 +148,12 @@ def _fit_stage(classifier: Any, matrix: Singles, goals: NDArray[np.bool_]) -> No
 
 def _intercept(network: Network, examples: Examples, pattern: int) -> float:
     """Return the intercept at which xG adds up to goals, given only the details in `pattern`."""
-    hidden = [index for index in range(len(DETAILS)) if not pattern >> index & 1]
-    codes = [column * np.uint16(i not in hidden) for i, column in enumerate(examples.codes)]
+    lookups = [list(range(len(rows))) for rows in network.levels]
+    for index in range(len(DETAILS)):
+        if not pattern >> index & 1:
+            lookups[index] = [0] * len(lookups[index])
     numbers = [measure for measures in examples.numbers for measure in measures]
-    place = examples.depth, examples.offset
-    xg = _core.shot_xg(network.weights, network.levels, network.intercepts, *place, codes, numbers)
+    xg = network.score(examples.depth, examples.offset, examples.codes, lookups, numbers)
     odds, shift = xg / (1 - xg), 0.0
     for _ in range(20):  # Newton's method, from close by
         xg = 1 - 1 / (1 + odds * np.exp(shift))

@@ -1,73 +1,65 @@
-"""The words for body parts, situations and last actions, as providers and people spell them."""
+"""The kinds of body part, situation and last action that a model tells apart."""
 
-import re
+from functools import lru_cache
+
+from xgkit.leagues import plain
+from xgkit.sources.parsing.cells import to_text
+from xgkit.sources.tidying.vocabulary import standard_word
 
 #: The columns that describe a shot besides its location. Any of them may be absent.
 DETAILS = ("body_part", "situation", "last_action")
 
-# Each kind, with its other spellings in lower case and without spaces.
-_SPELLINGS = {
-    # Left and right are one kind: they differ too little to be worth a wrong guess at which way
-    # a user's y runs.
-    "body_part": {
-        "foot": "rightfoot leftfoot right left feet kick",
-        "head": "header headed",
-        "other": "otherbodypart otherbodyparts body chest knee thigh",
-    },
+# Each kind, and the other words of a shots table that count as it.
+_POOLED = {
+    # Left and right differ too little to be worth a wrong guess at which way a user's y runs.
+    "body_part": {"foot": "RightFoot LeftFoot Feet", "head": "", "other": "OtherBodyPart"},
     "situation": {
-        "open_play": "open regular regularplay individualplay fastbreak counter counterattack "
-        "fromcounter kickoff",
-        "from_corner": "corner cornerkick",
-        "set_piece": "fromfreekick indirectfreekick throwin throwinsetpiece fromthrowin",
-        "direct_freekick": "freekick",
-        "penalty": "pen penaltykick",
+        "open_play": "KickOff",
+        "from_corner": "",
+        "set_piece": "ThrowIn FromThrowIn",
+        "direct_freekick": "",
+        "penalty": "",
     },
     "last_action": {
         "aerial": "",
-        "ball_recovery": "recovery interception tackle blockedpass",
+        "ball_recovery": "Interception Tackle BlockedPass",
         "ball_touch": "",
-        "chipped": "chip highpass",
+        "chipped": "",
         "cross": "",
         "dispossessed": "",
-        "head_pass": "headedpass",
+        "head_pass": "",
         "lay_off": "",
-        "pass": "groundpass lowpass",
+        "pass": "",
         "rebound": "",
         "standard": "",
-        "take_on": "dribble goodskill",
+        "take_on": "GoodSkill",
         "through_ball": "",
         # None of these leads to a shot. Some follow it and were filed out of order (shots "after"
         # a corner award or the final whistle hardly ever score), so they would leak its result.
-        "none": "card challenge chancemissed claim clearance cornerawarded crossnotclaimed end "
-        "error formationchange foul goal keeperpickup keepersweeper offsidegiven offsidepass "
-        "offsideprovoked penaltyfaced punch save shieldballopp smother start substitutionoff "
-        "substitutionon",
+        "none": "Card Challenge ChanceMissed Claim Clearance CornerAwarded CrossNotClaimed End "
+        "Error FormationChange Foul Goal KeeperPickup KeeperSweeper OffsideGiven OffsidePass "
+        "OffsideProvoked PenaltyFaced Punch Save ShieldBallOpp Smother Start SubstitutionOff "
+        "SubstitutionOn",
     },
 }
 _KINDS = {
-    column: {
-        spelling: kind
-        for kind, others in kinds.items()
-        for spelling in (kind.replace("_", ""), *others.split())
-    }
-    for column, kinds in _SPELLINGS.items()
+    column: {plain(word): kind for kind, words in kinds.items() for word in (kind, *words.split())}
+    for column, kinds in _POOLED.items()
 }
 
 
-def squeeze(text: object) -> str:
-    """Return text without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", str(text)).casefold()
-
-
-def kind_of(column: str, value: object) -> str | None:
-    """Return the name under which a model knows a value, or None for a blank."""
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    if value is None or not (text := str(value).strip().casefold()):
+@lru_cache(maxsize=4096)
+def kind_of(column: str, cell: str | None) -> str | None:
+    """Return the name under which a model knows a cell, or None for a blank."""
+    if cell is None:
         return None
-    return _KINDS[column].get(squeeze(text), text) if column in _KINDS else text
+    if column not in _KINDS:
+        text = to_text(cell)
+        return text and text.casefold()
+    word = standard_word(column, cell)
+    return word and _KINDS[column].get(plain(word), word.casefold())
 
 
 def is_standard(column: str, kind: str) -> bool:
     """Return whether a kind is one of xgkit's own, rather than a user's."""
-    return kind in _SPELLINGS.get(column, ())
+    return kind in _POOLED.get(column, ())
