@@ -91,13 +91,14 @@ fn distinct(py: Python<'_>, found: Option<xg::Distinct>) -> Distinct<'_> {
 /// Objects are told apart by identity, so the GIL stays held.
 #[pyfunction]
 fn distinct_objects<'py>(py: Python<'py>, cells: PyReadonlyArray1<Py<PyAny>>) -> Distinct<'py> {
-    distinct(py, xg::distinct(cells.as_array().iter().map(|cell| Some(cell.as_ptr().addr() as u128))))
+    let cells = cells.as_array();
+    distinct(py, xg::distinct(cells.len(), |row| Some(cells[row].as_ptr().addr() as u128)))
 }
 
 #[pyfunction]
 fn distinct_hashes<'py>(py: Python<'py>, hashes: PyReadonlyArray1<u64>) -> PyResult<Distinct<'py>> {
     let hashes = hashes.as_slice()?;
-    Ok(distinct(py, call(py, |_| Ok(xg::distinct(hashes.iter().map(|&hash| Some(hash.into())))))?))
+    Ok(distinct(py, call(py, |_| Ok(xg::distinct(hashes.len(), |row| Some(hashes[row].into()))))?))
 }
 
 #[pyfunction]

@@ -18,15 +18,15 @@ const MASKS: [u128; 16] = {
 /// Each row's place among the distinct values, and the first row that holds each.
 pub type Distinct = (Vec<u16>, Vec<usize>);
 
-/// Numbers `keys` in order of first appearance, unless there are too many or one is `None`.
+/// Numbers the rows' keys in order of first appearance, unless there are too many or one is `None`.
 #[inline(always)]
-pub fn distinct(keys: impl ExactSizeIterator<Item = Option<u128>>) -> Option<Distinct> {
-    let mut codes = vec![0; keys.len()];
+pub fn distinct(rows: usize, key_of: impl Fn(usize) -> Option<u128>) -> Option<Distinct> {
+    let mut codes = vec![0; rows];
     let (mut seen, mut firsts) = (Vec::new(), Vec::new());
     // Open addressing, so sparse that a word is nearly always in its first slot.
     let mut slots = [u16::MAX; 1 << SLOT_BITS];
-    for (row, (code, key)) in codes.iter_mut().zip(keys).enumerate() {
-        let key = key?;
+    for (row, code) in codes.iter_mut().enumerate() {
+        let key = key_of(row)?;
         let folded = (key as u64) ^ ((key >> 64) as u64).rotate_left(29);
         let mut slot = (folded.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS)) as usize;
         *code = loop {
@@ -48,16 +48,17 @@ pub fn distinct(keys: impl ExactSizeIterator<Item = Option<u128>>) -> Option<Dis
 /// [`distinct`] of the words `text[ends[row]..ends[row + 1]]`, unless one is over 15 bytes.
 #[must_use]
 pub fn distinct_words(text: &[u8], ends: &[i64]) -> Option<Distinct> {
-    distinct(ends.windows(2).map(|span| {
-        let rest = text.get(span[0] as usize..)?;
-        let length = usize::try_from(span[1].checked_sub(span[0])?).ok()?;
-        if length > rest.len().min(15) {
-            return None;
-        }
-        // Reading a fixed width and masking it has no branch on the word's length.
-        let bytes = rest.first_chunk().copied().unwrap_or_else(|| {
-            std::array::from_fn(|place| rest.get(place).copied().unwrap_or(0))
-        });
-        Some(u128::from_le_bytes(bytes) & MASKS[length] | (length as u128) << 120)
-    }))
+    distinct(
+        ends.len().checked_sub(1)?,
+        #[inline(always)]
+        |row| {
+            let word = text.get(ends[row] as usize..ends[row + 1] as usize)?;
+            // Reading a fixed width and masking it has no branch on the word's length.
+            let bytes = match text[ends[row] as usize..].first_chunk() {
+                Some(&bytes) => u128::from_le_bytes(bytes),
+                None => word.iter().rfold(0, |bytes, &byte| bytes << 8 | u128::from(byte)),
+            };
+            Some(bytes & MASKS.get(word.len())? | (word.len() as u128) << 120)
+        },
+    )
 }

@@ -68,7 +68,7 @@ class Attempts:
 
 def _point(columns: Columns, pitch: Pitch, x_name: str, y_name: str) -> tuple[Floats, Floats]:
     """Return two columns of coordinates that are on the pitch or missing."""
-    x, y = columns.numbers(x_name), columns.numbers(y_name)
+    x, y = columns.coordinates(x_name), columns.coordinates(y_name)
     for name, values, size in ((x_name, x, pitch.length), (y_name, y, pitch.width)):
         if (outside := off_pitch(values, size)).any():
             rule = f"must be from 0 to {size:g} on the pitch {pitch.name!r}; correct it, or set "
@@ -83,7 +83,8 @@ def _penalties(depth: Floats, offset: Floats, values: Mapping[str, Values]) -> N
     penalty = situation.among("penalty")
     near = situation.among(None)
     if near.any():
-        near &= (offset < _NEAR_THE_SPOT) & (np.abs(depth - PENALTY_SPOT) < _NEAR_THE_SPOT)
+        reach = _NEAR_THE_SPOT if "standard" in last_action.names else _ON_THE_SPOT
+        near &= (offset < reach) & (depth > PENALTY_SPOT - reach) & (depth < PENALTY_SPOT + reach)
         rows = np.flatnonzero(near)
         gap, action = np.hypot(depth[rows] - PENALTY_SPOT, offset[rows]), last_action.rows(rows)
         found = action.among("standard") | ((gap < _ON_THE_SPOT) & action.among(None, "none"))

@@ -82,8 +82,11 @@ class Columns:
         words = words_of(self.sheet.cells(name))
         if len(words.values) >= np.iinfo(np.uint16).max - 1:
             raise InputError(f"{name} has {len(words.values):,} different values; group them")
-        codes = np.add(words.codes, 1, dtype=np.uint16, casting="unsafe")
-        return Kinds(codes, [None, *(kind_of(name, to_name(value)) for value in words.values)])
+        names = [*(kind_of(name, to_name(value)) for value in words.values), None]
+        codes = words.codes.astype(np.uint16, copy=False)
+        if words.codes.dtype.kind == "i":  # a missing cell's -1 wraps round to the largest code
+            codes = np.minimum(codes, np.uint16(len(words.values)))
+        return Kinds(codes, names)
 
     def is_numeric(self, name: str) -> bool:
         """Return whether a column holds numbers, or true and false."""
@@ -96,6 +99,13 @@ class Columns:
     def numbers(self, name: str) -> Floats:
         """Return a column as finite numbers, with NaN for a blank."""
         return self.sheet.numbers(name, convert=_to_number)
+
+    def coordinates(self, name: str) -> Floats:
+        """Return a column as `numbers` does, but perhaps uncopied and with infinities."""
+        cells: Any = self.sheet.cells(name)
+        if str(getattr(cells, "dtype", None)) == "float64":
+            return np.require(np.asarray(cells), None, ["C", "A"])
+        return self.numbers(name)
 
     def goals(self) -> NDArray[np.bool_]:
         """Return which shots were scored."""
