@@ -67,7 +67,8 @@ fn shot_xg<'py>(
         Network { bias: &rows[0], output: &rows[1], location, slopes, levels: &levels, intercepts };
     let (codes, numbers) = (&slices(&codes)?, &slices(&numbers)?);
     let lookups = &lookups.iter().map(Vec::as_slice).collect::<Vec<_>>();
-    let shots = Shots { depth: depth.as_slice()?, offset: offset.as_slice()?, codes, lookups, numbers };
+    let shots =
+        Shots { depth: depth.as_slice()?, offset: offset.as_slice()?, codes, lookups, numbers };
     filled(py, &[shots.depth.len()], |context, out| xg::shot_xg(context, &network, &shots, out))
 }
 

@@ -11,7 +11,7 @@ from xgkit.errors import warn
 from xgkit.sources.chances import Rebounds
 from xgkit.sources.frames import Source, as_shots
 
-# The spread of true finishing in the Big 5, and how far off it may be elsewhere, in logs.
+# A first guess at the spread of true finishing, and its doubt in logs. Many shots outweigh it.
 _USUAL_SPREAD = {"player": 0.12, "team": 0.06}
 _SPREAD_DOUBT = 0.5
 
@@ -91,9 +91,7 @@ def _usable(shots: pd.DataFrame, by: str) -> pd.DataFrame:
 
 
 def _codes(table: pd.DataFrame, keys: list[str]) -> Integers:
-    groups = table.groupby(
-        [table[key].array for key in keys], sort=False, dropna=False, observed=True
-    )
+    groups = table[keys].reset_index(drop=True).groupby(keys, dropna=False, observed=True)
     return np.require(groups.ngroup().to_numpy(), np.int64, "C")
 
 
@@ -139,7 +137,7 @@ def _shrink(
     goals: Integers, xg: Floats, variance: Floats, usual_spread: float, level: float
 ) -> tuple[Floats, Floats, Floats]:
     """Return the posterior mean and interval of each true ratio, under a gamma prior of mean 1."""
-    from scipy.special import gammaincinv, gammaln
+    from scipy.special import gammaincinv, gammaln, softmax
 
     # Goals vary less than a Poisson count with the same mean, so each tells that much more. The
     # floor keeps a chance of xG 1 from telling everything.
@@ -147,18 +145,13 @@ def _shrink(
     weight[xg == 0] = 0
     scored, expected = goals * weight, xg * weight
 
-    doubt = np.linspace(-4, 4, 161)
-    shapes = (usual_spread * np.exp(_SPREAD_DOUBT * doubt)) ** -2
-    evidence = [
-        np.sum(
-            gammaln(shape + scored)
-            - gammaln(shape)
-            + shape * np.log(shape)
-            - (shape + scored) * np.log(shape + expected)
-        )
-        for shape in shapes
-    ]
-    prior = shapes[np.argmax(evidence - doubt**2 / 2)]
+    # A row for each spread that the prior might have, weighed by how well it explains everyone.
+    doubt = np.linspace(-4, 4, 81)
+    prior = (usual_spread * np.exp(_SPREAD_DOUBT * doubt[:, None])) ** -2
     shape, rate = prior + scored, prior + expected
-    low, high = (gammaincinv(shape, (1 + sign * level) / 2) / rate for sign in (-1, 1))
-    return shape / rate, low, high
+    evidence = gammaln(shape) - gammaln(prior) + prior * np.log(prior) - shape * np.log(rate)
+    belief = softmax(evidence.sum(axis=1) - doubt**2 / 2)[:, None]
+    mean = (belief * shape / rate).sum(axis=0)
+    scale = (belief * shape * (shape + 1) / rate**2).sum(axis=0) / mean - mean
+    low, high = (scale * gammaincinv(mean / scale, (1 + sign * level) / 2) for sign in (-1, 1))
+    return mean, low, high

@@ -96,7 +96,9 @@ class Input:
             levels.append(None)
         return cls(name, form, tuple(levels), tuple(map(Scale.learn, values.measures)))
 
-    def encode(self, values: Values, place: Callable[[int], str]) -> tuple[list[int], list[Singles]]:
+    def encode(
+        self, values: Values, place: Callable[[int], str]
+    ) -> tuple[list[int], list[Singles]]:
         """Return the code of each kind, and the standardised measures. `place` names a row."""
         known = {level: code for code, level in enumerate(self.levels, 1)}
         names = values.kinds.names

@@ -136,7 +136,9 @@ class XGModel(Displayed):
             _network=train(examples, goals[attempts.penalty]),
         )
 
-    def predict(self, shots: Source, *, pitch: PitchLike = "understat", strict: bool = True) -> Floats:
+    def predict(
+        self, shots: Source, *, pitch: PitchLike = "understat", strict: bool = True
+    ) -> Floats:
         """Return the xG of each row of `shots`, in order.
 
         Parameters

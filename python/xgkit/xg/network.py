@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from xgkit import _core
 from xgkit._arguments import Floats
 from xgkit.xg.attempts import Attempts

@@ -121,7 +121,7 @@ def fit_classifier(examples: Examples) -> Any:
     )
     random = np.random.RandomState(0)  # its stream is the same in every version of NumPy
     size = _BATCH * _STEPS_PER_STAGE
-    hide = np.array([0.5 if input_.name in DETAILS else 0.15 for input_ in examples.inputs])
+    hide = np.array([0.5 if input_.name in DETAILS else 0.3 for input_ in examples.inputs])
     queue = np.empty(0, np.int64)
     for rate in np.linspace(0.01, 0.0002, int(np.clip(count / 2000, 6, 150))):
         passes = [random.permutation(in_range) for _ in range(-((len(queue) - size) // count))]
