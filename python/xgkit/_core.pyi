@@ -18,6 +18,9 @@ __all__ = [
     "XG_UNITS",
     "TextTable",
     "__version__",
+    "distinct_hashes",
+    "distinct_objects",
+    "distinct_words",
     "dixon_coles_fit",
     "dixon_coles_rates",
     "dynamic_estimate",
@@ -174,3 +177,7 @@ def shot_xg(
 def goal_tails(xg: _Floats, offsets: Sequence[int], goals: Sequence[int]) -> _Floats: ...
 
 _Distinct: TypeAlias = tuple[NDArray[Any], list[int]] | None
+
+def distinct_objects(cells: NDArray[np.object_]) -> _Distinct: ...
+def distinct_hashes(hashes: NDArray[np.uint64]) -> _Distinct: ...
+def distinct_words(text: NDArray[np.uint8], ends: _Integers) -> _Distinct: ...
