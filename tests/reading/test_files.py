@@ -8,6 +8,7 @@ from support.samples import own_matches, own_shots, write
 import xgkit as xk
 from xgkit.limits import MAX_FILE_BYTES, MAX_JSON_DEPTH
 from xgkit.sources.reading import read_saved_shots, read_table
+from xgkit.tables import odds_columns
 
 
 def csv(table, **options):
@@ -185,3 +186,11 @@ def test_saved_rows_keep_their_text_and_need_no_match(tmp_path):
     assert read.saved.iloc[0].tolist() == ["007", "0,90", "0,5", "Goal", "header"]
     assert read.shots.x.to_dict() == {0: 0.9, 2: 1}
     assert read.shots.body_part[0] == "Head"
+
+
+def test_every_market_of_ours_reads_back_the_same(tmp_path):
+    markets = ("1x2", "totals", "handicap")
+    names = [name for market in markets for name in odds_columns("my_book", market, close=True)]
+    ours = xk.read_matches(own_matches().assign(**dict.fromkeys(names, 2.5)))
+    assert set(ours.filter(like="my")) == set(names)
+    pd.testing.assert_frame_equal(xk.read_matches(write(tmp_path, "m.csv", ours)), ours)

@@ -124,7 +124,8 @@ def _join_pieces(matches: Columns, shots: Columns, keeper: Integers) -> Mask:
 def _copies(matches: Columns, keeper: Integers) -> Integers:
     """Return the rows that are dropped for one with the teams in the same order."""
     rows = np.flatnonzero(keeper != np.arange(len(keeper)))
-    return rows[matches["home_team"][rows] == matches["home_team"][keeper[rows]]]
+    same_way: Mask = matches["home_team"][rows] == matches["home_team"][keeper[rows]]
+    return rows[same_way]
 
 
 def _report_disagreements(

@@ -68,8 +68,9 @@ def _own_fields(sheet: Sheet) -> dict[str, Hashable]:
     """Recognise ``B365 Home``, ``home_odds`` and football-data's codes in a user's own table."""
     used = set(sheet.fields.values())
     spelled = {_snake_case(h): h for h in sheet.columns if isinstance(h, str) and h not in used}
-    fields = odds_fields({key: h for key, h in sheet.headers.items() if h not in used})
-    fields |= {name: spelled[name] for name in all_odds_columns(spelled)}
+    ours: dict[str, Hashable] = {name: spelled[name] for name in all_odds_columns(spelled)}
+    used.update(ours.values())
+    fields = odds_fields({key: h for key, h in sheet.headers.items() if h not in used}) | ours
     for book in bookmakers(fields):
         names = odds_columns(book)
         numbers = [plain_numbers(sheet.columns[fields[name]]) for name in names]
