@@ -88,6 +88,13 @@ def test_one_undated_match_is_enough():
     assert "Synthetic" not in page.html
 
 
+def test_a_few_matches_each_get_their_xg_race():
+    shots = demo().shots
+    page = xk.report(shots[shots["match_id"].isin(shots["match_id"].unique()[:2])], **QUICK)
+    assert page.html.count("Running xG by minute") == 2
+    assert "Models and betting: no match can be scored" in text(page)
+
+
 def test_fixtures_alone_are_enough():
     fixtures = season().assign(home_goals=None, away_goals=None, home_xg=None, away_xg=None)
     assert "No match has been played" in xk.report(fixtures, **QUICK).findings[0]

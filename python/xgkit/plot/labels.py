@@ -45,7 +45,7 @@ class _Arranger(Artist):
 
     @property
     def _size(self) -> Floats:
-        return np.asarray(self._ax.bbox.size, float) * (72 / self._ax.figure.dpi)
+        return np.array([self._ax.bbox.width, self._ax.bbox.height]) / (self._ax.figure.dpi / 72)
 
 
 class PointLabels(_Arranger):

@@ -133,7 +133,7 @@ def outcome_bar(
 
     chart = Chart(ax, options, left=0, right=0)
     colours = BLUE, GREY, ORANGE
-    look = chart.style(Rectangle, facecolor=colours, edgecolor=chart.paper, linewidth=1.5, height=1)
+    look = chart.style(Rectangle, color=colours, edgecolor=chart.paper, linewidth=1.5, height=1)
     chart.ax.barh(0, shares, left=shares.cumsum() - shares, **look)
     chart.ax.set(xlim=(0, shares.sum()), ylim=(-0.5, 1.9))
     chart.ax.set_axis_off()

@@ -157,7 +157,7 @@ def title_odds(frame: Any, *, zone: str = "title", ax: Axes | None = None, **opt
     traces = [np.column_stack([along, np.interp(along, days, chances[team])]) for team in named]
     PointLabels(chart, tops, np.vstack(traces))
 
-    leader = latest[ranked].idxmax()
+    leader = ranked[int(latest[ranked].argmax())]
     prize = {"title": "the title", "relegation": "relegation"}.get(zone, zone.replace("_", " "))
     start, now = percent(chances[leader].dropna().iloc[0]), percent(latest[leader])
     move = f"is {now}" if start == now else f"went from {start} to {now}"

@@ -130,7 +130,7 @@ def luck(table: Any, *, ax: Axes | None = None, **options: Any) -> Axes:
 
     chart = Chart(ax, options, left=max(map(width, rows["name"])) + 4)
     colours = [BLUE if value >= 0 else ORANGE for value in values]
-    chart.ax.barh(places, values, **chart.style(Rectangle, facecolor=colours, height=0.68))
+    chart.ax.barh(places, values, **chart.style(Rectangle, color=colours, height=0.68))
     low, high = min(values.min(), 0), max(values.max(), 0)
     spare = max(high - low, 1) * 33 / max(chart.plot_width - 66, 33)
     chart.ax.set(xlim=(low - spare, high + spare), ylim=(places[-1] + 0.6, -0.6))

@@ -13,14 +13,14 @@ from xgkit.reporting.blocks import Finding
 from xgkit.reporting.study import Newest, Study
 from xgkit.xpts.agreement import correlate
 
-_MOST_RACES = 5
+_MOST_LEAGUES = 5
 
 
 def findings(study: Study) -> Iterator[Finding]:
     """Yield what a reader should know first."""
     table = study.table
     if len(study.newest) == 1 or "luck" not in table:
-        yield from (Finding("The table", text) for text in _newest_leaders(study)[:_MOST_RACES])
+        yield from (Finding("The table", text) for text in _newest_leaders(study)[:_MOST_LEAGUES])
     if "luck" in table and table["luck"].notna().any():
         yield Finding("Expected points", _agreement(table))
         if extremes := _extremes(table):
@@ -30,7 +30,7 @@ def findings(study: Study) -> Iterator[Finding]:
         if not study.backtest.corrected.empty:
             yield Finding("Betting", study.backtest.verdict)
     races = [newest for newest in study.newest if newest.odds]
-    for newest in races[:_MOST_RACES]:
+    for newest in races[:_MOST_LEAGUES]:
         yield Finding("Still to play", f"{newest.label}: " * (len(study.newest) > 1) + race(newest))
 
 

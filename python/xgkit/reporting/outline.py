@@ -41,6 +41,7 @@ _XPTS = {
 
 def outline(study: Study, title: str | None, warnings: Sequence[str]) -> Outline:
     """Plan the page."""
+    races = [_chart(plot.xg_race, shots) for shots in study.races()]
     sections = [
         Section("All seasons", list(_overview(study.table))),
         *(
@@ -49,6 +50,7 @@ def outline(study: Study, title: str | None, warnings: Sequence[str]) -> Outline
             )
             for each in study.newest
         ),
+        Section("Matches", [Gallery(races)] if races else []),
         Section("Models", list(_models(study.backtest)) if study.backtest else []),
         Section("Betting", list(_betting(study.backtest)) if study.backtest else []),
         Section("Still to play", list(_outlook(study.newest))),
@@ -128,7 +130,8 @@ def _models(backtest: Backtest) -> Iterator[Block]:
     yield Prose(f"{accuracy(backtest)} Each forecast used only matches from earlier days.")
     yield Gallery([_chart(plot.brier, backtest), _chart(plot.calibration, backtest)])
     caption = f"Accuracy: lower is better, and gaps are to {forecaster(backtest.benchmark)}"
-    yield Table.of(caption, backtest.scores, columns.ACCURACY)
+    table = Table.of(caption, backtest.scores, columns.ACCURACY)
+    yield Fold("Every score", "Brier, ranked probability score and log loss", [table])
     yield Prose(
         wording.sentences(
             "A name such as xg_ema_35 is a Poisson model on an exponential (ema) or simple (sma) "

@@ -31,6 +31,7 @@ from xgkit.xpts.table import league_table
 
 # A line through many days needs fewer runs a day than a table of odds does.
 _SIMS_A_DAY = 2_000
+_MOST_RACES = 12
 
 
 @dataclass
@@ -97,6 +98,17 @@ class Study:
             self.history = self.history[(self.history["season"] <= year).fillna(False)]
             self.matches = self.history[self.history["season"] == year]
         self.newest = [self._newest(str(name)) for name in self.table["league"].unique()]
+
+    def races(self) -> list[pd.DataFrame]:
+        """Return each match's shots, if they are timed and the matches few enough to draw."""
+        if self.method != "shots" or len(self.matches) > _MOST_RACES:
+            return []
+        shots = self._chances
+        rated = self.matches.dropna(subset=["home_xg"]).sort_values(["date", "home_team"])
+        each = [shots[shots["match_id"].isin([match_id])] for match_id in rated["match_id"]]
+        return [
+            rows for rows in each if len(rows) and rows[["minute", "xg"]].notna().all(axis=None)
+        ]
 
     @property
     def _obstacle(self) -> str | None:
