@@ -38,7 +38,7 @@ TOTALS_WEIGHT = 0.5
 ANCHOR = 0.2
 
 STAKES = ["stakes.effect", "stakes.title", "stakes.place", "stakes.reach", "stakes.fade"]
-# `home_daily` is left out: home advantage barely moved in the tuning seasons, but it can.
+# `home_daily` is left out: home advantage barely moved in the tuning seasons, but fell in 2020.
 FILTER = [
     *("class_variance", "class_summer", "class_reversion", "form_variance", "form_days"),
     *("newcomer_mean", "newcomer_variance", "tempo_daily", "tempo_summer", "tempo_stretch"),
@@ -112,7 +112,7 @@ class Data:
             misses = (np.hstack([view.outcomes(), view.totals()]) - target)[scored] * weights
             return np.append(misses, ANCHOR * logs)
 
-        # The step is set by hand, as daily refits are only right to about five digits.
+        # The step is long, as daily refits are only right to about five digits.
         def slopes(logs: Floats) -> Floats:
             here, steps = errors(logs), 0.01 * np.eye(len(logs))
             return np.column_stack([(errors(logs + step) - here) / 0.01 for step in steps])
@@ -141,11 +141,11 @@ def report(data: Data, *, tune: bool) -> None:
     priced = columns._replace(odds=market_rates(data.history, MARKET.rho))
     runs: list[tuple[str, Kernel, Columns, Any, list[str]]] = [
         ("DixonColes()", dixon_coles, columns, DIXON_COLES, [*FIT, "stakes.effect"]),
-        ("  on goals alone", dixon_coles, goals, DIXON_COLES, ["strength_precision"]),
+        ("  without xG", dixon_coles, goals, DIXON_COLES, ["strength_precision"]),
         ("DynamicRatings()", dynamic, columns, RESULTS, [*FILTER, "finishing", *STAKES]),
-        ("  on goals alone", dynamic, goals, RESULTS, ["goals_stretch"]),
+        ("  without xG", dynamic, goals, RESULTS, ["goals_stretch"]),
         ("DynamicRatings(market=True)", dynamic, priced, MARKET, [*FILTER, *ODDS, "stakes.effect"]),
-        ("  on goals alone", dynamic, goals._replace(odds=priced.odds), MARKET, ["goals_stretch"]),
+        ("  without xG", dynamic, goals._replace(odds=priced.odds), MARKET, ["goals_stretch"]),
     ]
     for label, kernel, matches, settings, names in runs:
         if tune and names:

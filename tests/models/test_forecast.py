@@ -79,6 +79,13 @@ def test_a_fixture_needs_no_date():
     assert undated[PROBABILITIES].notna().all(axis=None)
 
 
+def test_a_league_without_results_gets_no_edges():
+    with pytest.warns(xk.DataWarning, match="no results of Test League"):
+        forecast = xk.forecast(FIXTURES)
+    assert forecast[PROBABILITIES].notna().all(axis=None)
+    assert forecast[EDGES].isna().all(axis=None)
+
+
 def test_no_fixtures_give_an_empty_table():
     assert xk.forecast(FULL).empty
     assert "fair_home" in xk.forecast(FULL)

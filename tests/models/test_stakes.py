@@ -16,7 +16,7 @@ def shifts(table):
 
 
 def pecking_order(teams):
-    """The lower number always wins, except that the two rivals beat the rest and draw."""
+    """Let the lower number win, except that the two rivals beat the rest and draw."""
     table = league(teams, 1)
     ranks = table[["home_team", "away_team"]].replace(RIVALS, "First")
     better = ranks["home_team"] < ranks["away_team"]

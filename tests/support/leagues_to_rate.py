@@ -20,7 +20,7 @@ def name(team):
 
 
 def rounds(teams):
-    """A double round robin by the circle method."""
+    """Draw a double round robin by the circle method."""
     circle, first_half = list(teams), []
     for turn in range(len(circle) - 1):
         pairs = zip(circle[: len(circle) // 2], circle[::-1], strict=False)

@@ -1,7 +1,7 @@
 """A history as the rating kernels take it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,10 +31,10 @@ class Columns(NamedTuple):
     odds: Floats | None = None
 
     @classmethod
-    def of(cls, history: History) -> Self:
+    def of(cls, history: History) -> "Columns":
         """Return the columns of every match, without odds."""
 
-        def build() -> Self:
+        def build() -> Columns:
             lower = np.array([is_lower_division(name) for name in history.league_names], bool)
             return cls(
                 history.day,
@@ -57,12 +57,12 @@ class Columns(NamedTuple):
         """Whether each match has a score."""
         return ~(np.isnan(self.home_goals) | np.isnan(self.away_goals))
 
-    def where(self, chosen: NDArray[np.bool_]) -> Self:
+    def where(self, chosen: NDArray[np.bool_]) -> "Columns":
         """Return the chosen matches."""
         if chosen.all():
             return self
         rows = np.flatnonzero(chosen)
-        return self._make(None if column is None else column[rows] for column in self)
+        return Columns._make(None if column is None else column[rows] for column in self)
 
 
 class Moment(NamedTuple):

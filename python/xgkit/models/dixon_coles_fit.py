@@ -138,7 +138,8 @@ class DixonColesFit(Displayed):
             sides = sides.reshape(-1, 2)
             rates[ours], rho[ours] = fit.rates(sides[:, 0], sides[:, 1], venue[ours]), fit.rho
         table[["home_rate", "away_rate"]] = rates
-        table[["p_home", "p_draw", "p_away"]] = forecast_outcomes(*rates.T.copy(), rho)
+        home_rate, away_rate = rates.T.copy()
+        table[["p_home", "p_draw", "p_away"]] = forecast_outcomes(home_rate, away_rate, rho)
         return table.assign(rho=rho)
 
     def _only(self, attribute: str) -> LeagueFit:

@@ -10,7 +10,7 @@ from xgkit._arguments import Floats, Integers
 from xgkit.errors import InputError, warn
 from xgkit.evaluation.forecasts import Forecast, run_model
 from xgkit.evaluation.prices import book_odds, require_odds
-from xgkit.models.base import Model
+from xgkit.models.base import Model, RateModel
 from xgkit.models.choose import best_model
 from xgkit.models.columns import Columns
 from xgkit.models.history import History
@@ -72,7 +72,7 @@ def forecast(
     -----
     DataWarning
         If a fixture's team has no results though its season is well under way, which usually means
-        that it is spelt in two ways.
+        that it is spelt in two ways; or if its league has no results, when it gets no edge.
     """
     if model is not None and (isinstance(model, type) or not isinstance(model, Model)):
         raise InputError(f"model is {model!r}, but must be a model such as DynamicRatings()")
@@ -103,6 +103,8 @@ def _columns(
     chances = np.column_stack([columns[f"p_{outcome}"] for outcome in OUTCOMES])
     with np.errstate(divide="ignore", over="ignore"):
         columns |= _by_outcome("fair", 1 / chances)
+    if model is None or isinstance(model, RateModel):
+        chances[_without_results(history, rows)] = np.nan
     books, odds = _prices(history, rows, bookmaker)
     if not np.isnan(odds).all():
         columns |= {"bookmaker": books} | _by_outcome("odds", odds)
@@ -165,6 +167,19 @@ def _prices(
 
 def _by_outcome(prefix: str, values: Floats) -> dict[str, Floats]:
     return {f"{prefix}_{outcome}": values[:, at] for at, outcome in enumerate(OUTCOMES)}
+
+
+def _without_results(history: History, rows: Integers) -> NDArray[np.bool_]:
+    """Return which fixtures are of a league that has no results, and so deserve no edge."""
+    leagues = history.league[rows]
+    blind = ~np.isin(leagues, history.league[Columns.of(history).played])
+    if blind.any():
+        names = [history.league_names[code] for code in np.unique(leagues[blind])]
+        warn(
+            f"there are no results of {', '.join(names)}, so all teams there are rated alike "
+            "and no edge is given; add their results to the table"
+        )
+    return blind
 
 
 def _check_spellings(history: History, rows: Integers) -> None:

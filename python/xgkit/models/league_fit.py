@@ -17,8 +17,8 @@ from xgkit.models.settings import DixonColesSettings
 class LeagueFit:
     """The parameters are each team's strength, each tempo, the level, home advantage and rho.
 
-    The first `current` of `teams` are those that were asked for. `newcomer` is the strength, against
-    their mean, of a team that the fit does not have.
+    The first `current` of `teams` are those that were asked for. `newcomer` is the strength,
+    against their mean, of a team that the fit does not have.
     """
 
     league: str
@@ -88,7 +88,8 @@ class LeagueFit:
         supremacy = venue * advantage + strength[home] - strength[away]
         openness = level + tempo[home] + tempo[away]
         logs = np.column_stack([openness + supremacy, openness - supremacy]) / 2
-        return np.exp(logs.clip(*_core.log_rate_range()))
+        rates: Floats = np.exp(logs.clip(*_core.log_rate_range()))
+        return rates
 
 
 def unconnected_groups(matches: Columns) -> list[list[int]]:

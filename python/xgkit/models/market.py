@@ -9,7 +9,7 @@ from xgkit.models.history import History
 from xgkit.tables import Market, bookmakers, odds_columns
 
 # The sharpest first, and every closing price before any earlier one.
-_SHARPEST = ("pinnacle", "average", "betfair_exchange", "b365")
+_SHARPEST = ("pinnacle", "average", "bfe", "b365")
 # From this day football-data.co.uk's Pinnacle prices are out of date, and so the last resort.
 _PINNACLE_STALE = np.datetime64("2025-07-23").astype(np.int64)
 
@@ -55,5 +55,6 @@ def _sharpness(book: str) -> tuple[bool, int, str]:
 
 def _is_a_book(odds: Floats) -> NDArray[np.bool_]:
     """Return whether each row is whole, with a margin that no mistyped price would leave."""
-    total = (1 / np.where(odds > 1, odds, np.nan)) @ np.ones(odds.shape[1])
-    return (total > 0.9) & (total < 1.3) & np.isfinite(odds.sum(axis=1))
+    total = (1 / np.where((odds > 1) & (odds < np.inf), odds, np.nan)) @ np.ones(odds.shape[1])
+    plausible: NDArray[np.bool_] = (total > 0.9) & (total < 1.3)
+    return plausible

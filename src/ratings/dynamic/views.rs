@@ -22,15 +22,15 @@ pub(super) fn estimate(filter: &mut Filter, teams: &[usize], form_share: f64) ->
     let mut strengths = vec![(size - 1, vec![(HOME, 1.0)])];
     let mut tempos = vec![(size - 2, vec![(LEVEL, 1.0)])];
     for (place, &team) in teams.iter().enumerate() {
-        let (terms, constant) = filter.strength_of(team, form_share);
+        let (sum, constant) = filter.strength_of(team, form_share);
         estimate.mean[place] = constant;
-        strengths.push((place, terms.to_vec()));
+        strengths.push((place, sum.to_vec()));
         tempos.push((count + place, filter.tempo_of(team).to_vec()));
     }
     for (belief, sums) in [(&mut filter.strength, strengths), (&mut filter.tempo, tempos)] {
-        for (row, terms) in &sums {
-            estimate.mean[*row] += belief.expect(terms);
-            let related = belief.relate(terms);
+        for (row, sum) in &sums {
+            estimate.mean[*row] += belief.expect(sum);
+            let related = belief.relate(sum);
             for (column, other) in &sums {
                 estimate.covariance[row * size + column] = weigh(related, other);
             }
@@ -55,15 +55,15 @@ pub(super) fn trace(
 
     let strengths: Vec<_> = members.iter().map(|&team| filter.strength_of(team, 1.0)).collect();
     let mean_constant = strengths.iter().map(|(_, constant)| share * constant).sum::<f64>();
-    let all_strengths: Vec<_> = strengths.iter().flat_map(|&(terms, _)| terms).collect();
+    let all_strengths: Vec<_> = strengths.iter().flat_map(|&(sum, _)| sum).collect();
     let all_tempos: Vec<_> = members.iter().flat_map(|&team| filter.tempo_of(team)).collect();
     let strength = Centre::of(&mut filter.strength, &all_strengths, share);
     let tempo = Centre::of(&mut filter.tempo, &all_tempos, share);
     for game in games {
         let sides = game.teams.map(|team| {
-            let ((terms, constant), own_tempo) =
+            let ((sum, constant), own_tempo) =
                 (filter.strength_of(team, 1.0), filter.tempo_of(team));
-            let (strength, strength_variance) = strength.distance(&mut filter.strength, &terms);
+            let (strength, strength_variance) = strength.distance(&mut filter.strength, &sum);
             let (tempo, tempo_variance) = tempo.distance(&mut filter.tempo, &own_tempo);
             [strength + constant - mean_constant, tempo, strength_variance, tempo_variance]
         });
@@ -85,9 +85,9 @@ impl Centre {
     }
 
     /// The mean and variance of a sum's distance above the centre.
-    fn distance(&self, belief: &mut Belief, terms: Terms) -> (f64, f64) {
-        let own = weigh(belief.relate(terms), terms);
-        let variance = own - 2.0 * weigh(&self.related, terms) + self.variance;
-        (belief.expect(terms) - self.mean, variance)
+    fn distance(&self, belief: &mut Belief, sum: Terms) -> (f64, f64) {
+        let own = weigh(belief.relate(sum), sum);
+        let variance = own - 2.0 * weigh(&self.related, sum) + self.variance;
+        (belief.expect(sum) - self.mean, variance)
     }
 }
