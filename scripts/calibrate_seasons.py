@@ -50,7 +50,9 @@ def forecasts(matches: pd.DataFrame, model: Model | None) -> Iterator[pd.DataFra
                 points = final["points"]
                 yield rows.assign(
                     stage=stage,
-                    held=points.reindex(rows.index).between(rows["points_low"], rows["points_high"]),
+                    held=points.reindex(rows.index).between(
+                        rows["points_low"], rows["points_high"]
+                    ),
                     error=(points - rows["points_mean"]).abs(),
                     won=final["position"] == 1,
                     fell=final["position"] >= odds.zones["relegation"][0],
@@ -65,7 +67,9 @@ def brier_skill(chance: "pd.Series[float]", happened: "pd.Series[bool]") -> floa
 
 def print_stages(results: dict[str, pd.DataFrame]) -> None:
     """Print each model's coverage, error and skill at each stage."""
-    print("| Model | Stage | 80% range holds | Mean error, points | Title skill | Relegation skill |")
+    print(
+        "| Model | Stage | 80% range holds | Mean error, points | Title skill | Relegation skill |"
+    )
     print("|---|---|---|---|---|---|")
     for name, rows in results.items():
         for stage, at in rows.groupby("stage", sort=False):
@@ -77,7 +81,7 @@ def print_stages(results: dict[str, pd.DataFrame]) -> None:
 
 def print_bands(rows: pd.DataFrame) -> None:
     """Print how often titles and relegations came, by the chance that was given to them."""
-    print("| Chance given | Title: forecasts | expected | came | Relegation: forecasts | expected | came |")
+    print("| Chance given | Forecasts | Titles due | Won | Forecasts | Relegations due | Came |")
     print("|---|---|---|---|---|---|---|")
     for band in range(len(BANDS) - 1):
         cells = [f"{BANDS[band]:.0%} to {BANDS[band + 1]:.0%}"]

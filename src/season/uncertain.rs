@@ -106,7 +106,7 @@ impl<'a, S: Simd> Sampler<'a, S> {
             let mut rating = [f32x16::splat(simd, self.ratings.mean[row] as f32); PARTS];
             for (&weight, normals) in weights[..=row].iter().zip(&self.normals) {
                 for (rating, &normal) in rating.iter_mut().zip(normals) {
-                    *rating += normal * weight;
+                    *rating = normal.mul_add_precise(weight, *rating);
                 }
             }
             let sign = if defences.contains(&row) { -1.0 } else { 1.0 };

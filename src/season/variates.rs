@@ -1,6 +1,6 @@
 //! Normal and Poisson draws in every lane of a batch, in single precision.
 //!
-//! Only correctly rounded operations are used, unfused, so every SIMD level gives the same draws.
+//! Only correctly rounded operations are used, so every SIMD level gives the same draws.
 //! Each step runs over the whole batch before the next, which hides its latency.
 
 use std::f32::consts::{LN_2, LOG2_E};
@@ -18,6 +18,7 @@ const MAX_PIECE: f32 = 8.0;
 const USUAL_GOALS: usize = 6;
 /// A piece passes this once in 10^10 draws at most.
 const MOST_GOALS: usize = 32;
+const TAYLOR: [f64; MOST_GOALS + 1] = inverse_factorials();
 
 /// One real number in each season of a batch.
 pub(super) type Reals<S> = [f32x16<S>; PARTS];
@@ -44,31 +45,38 @@ pub(super) fn poisson<S: Simd>(
     rate: &Reals<S>,
     tau: &Reals<S>,
 ) -> Counts<S> {
-    if !any_above(rate, MAX_PIECE) {
-        return invert(simd, rng, rate, tau);
-    }
-    let (mut left, mut piece, mut tau) = (*rate, *rate, *tau);
+    let (mut rest, mut piece, mut tau) = (*rate, *rate, *tau);
     let mut goals = [i32x16::splat(simd, 0); PARTS];
-    while any_above(&left, 0.0) {
-        for (left, piece) in left.iter_mut().zip(&mut piece) {
-            *piece = left.min(MAX_PIECE);
-            *left = left.min(MAX_RATE as f32) - *piece;
+    loop {
+        let is_last = !any_above(&rest, MAX_PIECE);
+        if is_last {
+            piece = rest;
+        } else {
+            for (rest, piece) in rest.iter_mut().zip(&mut piece) {
+                *piece = rest.min(MAX_PIECE);
+                *rest = rest.min(MAX_RATE as f32) - *piece;
+            }
         }
-        for (goals, more) in goals.iter_mut().zip(invert(simd, rng, &piece, &tau)) {
-            *goals += more;
+        invert(simd, rng, &piece, &tau, &mut goals);
+        if is_last {
+            return goals;
         }
         tau.fill(f32x16::splat(simd, 1.0));
     }
-    goals
 }
 
-/// Counts the terms of the series of `e^rate` that a uniform share of `e^rate` outlasts.
+/// Adds a goal for each of the terms of the series of `e^rate` that a uniform share of `e^rate` outlasts.
 #[inline(always)]
-fn invert<S: Simd>(simd: S, rng: &mut Rng<S>, rate: &Reals<S>, tau: &Reals<S>) -> Counts<S> {
+fn invert<S: Simd>(
+    simd: S,
+    rng: &mut Rng<S>,
+    rate: &Reals<S>,
+    tau: &Reals<S>,
+    goals: &mut Counts<S>,
+) {
     // Just short of 1, so that rounding never leaves a draw beyond the whole series.
     const SCALE: f32 = (1.0 - 2e-6) / (1u32 << 31) as f32;
-    let (mut left, mut term) = (exp(simd, rate), *rate);
-    let mut goals = [i32x16::splat(simd, 0); PARTS];
+    let (mut left, mut power) = (exp(simd, rate), *rate);
     for part in 0..PARTS {
         let bits = rng.bits().bitcast::<i32x16<S>>() & i32::MAX;
         let share = bits.to_float::<f32x16<S>>() * SCALE * left[part];
@@ -76,7 +84,7 @@ fn invert<S: Simd>(simd: S, rng: &mut Rng<S>, rate: &Reals<S>, tau: &Reals<S>) -
         goals[part] -= share.simd_gt(tau[part].min(one_at_most)).to_vector();
         left[part] = share - one_at_most;
     }
-    let mut series = (&mut left, &mut term, &mut goals);
+    let mut series = (&mut left, &mut power, goals);
     for k in 2..=USUAL_GOALS {
         take_term(k, rate, &mut series);
     }
@@ -86,7 +94,6 @@ fn invert<S: Simd>(simd: S, rng: &mut Rng<S>, rate: &Reals<S>, tau: &Reals<S>) -
         }
         take_term(k, rate, &mut series);
     }
-    goals
 }
 
 /// Gives a `k`th goal to the lanes with some share left, and takes the `k`th term from it.
@@ -94,13 +101,13 @@ fn invert<S: Simd>(simd: S, rng: &mut Rng<S>, rate: &Reals<S>, tau: &Reals<S>) -
 fn take_term<S: Simd>(
     k: usize,
     rate: &Reals<S>,
-    (left, term, goals): &mut (&mut Reals<S>, &mut Reals<S>, &mut Counts<S>),
+    (left, power, goals): &mut (&mut Reals<S>, &mut Reals<S>, &mut Counts<S>),
 ) {
     for part in 0..PARTS {
         // As integers, the compare stays off the busy multiplying ports.
         goals[part] -= left[part].bitcast::<i32x16<S>>().simd_gt(0).to_vector();
-        term[part] *= rate[part] * (1.0 / k as f32);
-        left[part] -= term[part];
+        power[part] *= rate[part];
+        left[part] = power[part].mul_add_precise(-TAYLOR[k] as f32, left[part]);
     }
 }
 
@@ -114,16 +121,15 @@ fn any_above<S: Simd>([a, b, c, d]: &Reals<S>, limit: f32) -> bool {
 pub(super) fn exp<S: Simd>(simd: S, x: &Reals<S>) -> Reals<S> {
     // Adding this rounds to a whole number and leaves it in the low bits.
     const ROUND: f32 = (3u32 << 22) as f32;
-    const TAYLOR: [f64; 7] = inverse_factorials();
     let (mut twos, mut rest) = (*x, *x);
     for (twos, rest) in twos.iter_mut().zip(&mut rest) {
-        *twos = *twos * LOG2_E + ROUND;
-        *rest -= (*twos - ROUND) * LN_2;
+        *twos = twos.mul_add_precise(LOG2_E, ROUND);
+        *rest = (*twos - ROUND).mul_add_precise(-LN_2, *rest);
     }
     let mut series = [f32x16::splat(simd, TAYLOR[6] as f32); PARTS];
     for &coefficient in TAYLOR[..6].iter().rev() {
         for (series, &rest) in series.iter_mut().zip(&rest) {
-            *series = *series * rest + coefficient as f32;
+            *series = series.mul_add_precise(rest, coefficient as f32);
         }
     }
     for (series, twos) in series.iter_mut().zip(twos) {

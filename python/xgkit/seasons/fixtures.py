@@ -36,7 +36,7 @@ def with_unlisted(matches: pd.DataFrame, campaign: Campaign) -> pd.DataFrame:
     if not len(pairs[0]):
         return matches
     listed = len(matches)
-    table = matches.iloc[np.r_[:listed, np.full(len(pairs[0]), campaign.rows[0])]]
+    table = matches.take(np.r_[:listed, np.full(len(pairs[0]), campaign.rows[0])])
     table = table.reset_index(drop=True)
     added = np.asarray(table.index >= listed)
     table = _blanked(table, added, keep={"league", "season", "home_team", "away_team", "neutral"})
@@ -74,5 +74,7 @@ def known_before(matches: pd.DataFrame, day: np.datetime64) -> pd.DataFrame:
 
 
 def _blanked(matches: pd.DataFrame, rows: Mask, keep: set[str]) -> pd.DataFrame:
-    columns = {name: c if name in keep else c.mask(rows) for name, c in matches.items()}
-    return pd.DataFrame(columns, copy=False)
+    """Return a table that has a plain index, with `rows` missing in all columns but `keep`."""
+    kept = matches.columns.isin(keep)
+    hidden = matches.loc[~rows, ~kept].reindex(matches.index)
+    return pd.concat([matches.loc[:, kept], hidden], axis=1)[matches.columns]

@@ -16,7 +16,7 @@ from xgkit.seasons.odds import SeasonOdds, SeasonReplay
 from xgkit.seasons.zones import Zones, as_zones
 from xgkit.xpts.campaigns import Campaign, known, select
 from xgkit.xpts.flags import match_note
-from xgkit.xpts.table import standings
+from xgkit.xpts.standings import standings
 
 _Result = TypeVar("_Result", bound=SeasonOdds)
 _INTERVAL = {"points_low": 0.1, "points_high": 0.9}
@@ -60,7 +60,12 @@ class AtRatings:
         """Return the mean, a square root of the covariance, rho and the venues."""
         # Ratings that sum to zero have a singular covariance, which this much makes regular.
         factor = np.linalg.cholesky(self.covariance + 1e-10 * np.eye(len(self.mean)))
-        return np.ascontiguousarray(self.mean), factor.ravel(), self.rho, self.neutral
+        return (
+            np.ascontiguousarray(self.mean),
+            np.ravel(factor).astype(float),
+            self.rho,
+            self.neutral,
+        )
 
 
 def one_league(
@@ -106,7 +111,7 @@ class Playout:
     def run(
         self, kind: type[_Result], zones: Zones, n_sims: int, seed: int, method: dict[str, int]
     ) -> _Result:
-        """Simulate, and tabulate the endings. `method` counts the matches by how they are played."""
+        """Simulate and tabulate. `method` counts the matches by how they are played."""
         campaign = self.campaign
         spans = as_zones(zones, len(campaign.teams), _COLUMNS)
         places, totals, counts = self._simulate(n_sims, seed)
@@ -164,7 +169,7 @@ class Playout:
         return places, totals, counts
 
 
-def _luck(points: Integers, totals: Integers, counts: Integers, n_sims: int) -> dict[str, Floats]:
+def _luck(points: Integers, totals: Integers, counts: Integers, n_sims: int) -> dict[str, Any]:
     at_least = (counts * (totals >= points[:, None])).sum(axis=1)
     at_most = (counts * (totals <= points[:, None])).sum(axis=1)
     once_in = n_sims / np.minimum(at_least, at_most).clip(1)

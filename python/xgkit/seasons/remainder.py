@@ -53,6 +53,14 @@ class Remainder:
         running = [] if day is None else [c for c in chosen if (c.day >= day).any()]
         campaign = running[0] if running else chosen[-1]
         check_size(campaign)
+        has_goals, has_xg = (
+            known(pair(matches, name))[campaign.rows].any() for name in ("goals", "xg")
+        )
+        if has_xg and not has_goals:
+            raise InputError(
+                f"{campaign.label} has xG but no scores, so there is no table to go on from; "
+                "add home_goals and away_goals, or use replay_season"
+            )
         if fill_fixtures:
             matches = fixtures.with_unlisted(matches, campaign)
             (campaign,) = (c for c in Campaign.split(matches) if campaign.rows[0] in c.rows)

@@ -108,8 +108,8 @@ def _warn_of_holes(campaign: Campaign, notes: list[str]) -> None:
 
 
 def _chances_of(chances: Chances, matches: Integers, rows: Integers) -> FromShots:
-    sides = (2 * rows[:, None] + [0, 1]).ravel()
+    sides = np.stack([2 * rows, 2 * rows + 1], axis=1).ravel()
     starts, counts = chances.offsets[sides], np.diff(chances.offsets)[sides]
     offsets = np.r_[0, counts.cumsum()]
-    places = np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], counts)
+    places = np.arange(int(offsets[-1])) + np.repeat(starts - offsets[:-1], counts)
     return FromShots(matches, chances.xg[places], offsets)

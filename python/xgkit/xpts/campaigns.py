@@ -145,5 +145,5 @@ def require_dates(matches: pd.DataFrame, played: Mask) -> None:
     """Refuse a table that cannot be cut at a day."""
     undated = played & matches["date"].isna().to_numpy()
     if undated.any():
-        row = matches.index[undated.argmax()]
+        row = matches.index[undated.argmax().item()]
         raise InputError(f"row {row} has no date; as_of needs the day of every played match")
