@@ -191,7 +191,7 @@ impl<'a> Tables<'a> {
         let mut entries = [Entry::default(); MAX_SEASON_TEAMS];
         let mut sharing = [0u64; MAX_SEASON_TEAMS];
         for (lane, &tied) in tied.iter().enumerate() {
-            let results = Lane { start, gains, goals, lane, key };
+            let results = Lane { start, gains, goals, index: lane, key };
             let ranking = Ranking { rules: start.rules, schedule: &start.schedule, results };
             let mut shared_places = 0;
             for team in members(tied) {
@@ -223,7 +223,7 @@ impl<'a> Tables<'a> {
 
 /// Gives `place` and the next by lot, if their holders are level on points.
 fn play_off<S: Simd>(season: &Lane<S>, places: &mut [Numbers], place: usize) {
-    let lane = season.lane;
+    let lane = season.index;
     let holder = |place| places.iter().position(|places| places.0[lane] as usize == place);
     if let (Some(upper), Some(lower)) = (holder(place), holder(place + 1))
         && season.record(upper).points() == season.record(lower).points()
@@ -238,7 +238,8 @@ fn play_off<S: Simd>(season: &Lane<S>, places: &mut [Numbers], place: usize) {
 fn add_up<S: Simd>(simd: S, gains: &mut Gains, sides: &[usize], goals: &[Goals<S>]) {
     *gains = NO_GAINS;
     for sides in sides.chunks(MATCHES_A_SUM) {
-        for half in 0..LANES / 32 {
+        for first in (0..LANES).step_by(32) {
+            let half = first / 32;
             let [mut won, mut drawn, mut goals_for, mut goals_against] =
                 [i16x32::splat(simd, 0); 4];
             for &side in sides {
@@ -254,7 +255,7 @@ fn add_up<S: Simd>(simd: S, gains: &mut Gains, sides: &[usize], goals: &[Goals<S
                 (&mut gains.goals_for, goals_for),
                 (&mut gains.goals_against, goals_against),
             ] {
-                for (total, &sum) in totals.0[32 * half..].iter_mut().zip(sums.as_slice()) {
+                for (total, &sum) in totals.0[first..].iter_mut().zip(sums.as_slice()) {
                     *total += i32::from(sum);
                 }
             }
@@ -267,25 +268,25 @@ struct Lane<'a, S: Simd> {
     start: &'a Start<'a>,
     gains: &'a [Gains],
     goals: &'a [Goals<S>],
-    lane: usize,
+    index: usize,
     key: u64,
 }
 
 impl<S: Simd> Results for Lane<'_, S> {
     #[inline(always)]
     fn record(&self, team: usize) -> Record {
-        self.gains[team].added_to(&self.start.records[team], self.lane)
+        self.gains[team].added_to(&self.start.records[team], self.index)
     }
 
     #[inline(always)]
     fn goals(&self, side: Side) -> i32 {
         match side.index().checked_sub(self.start.played_goals.len()) {
-            Some(side) => self.goals[side][self.lane / 32].as_slice()[self.lane % 32].into(),
+            Some(side) => self.goals[side][self.index / 32].as_slice()[self.index % 32].into(),
             None => self.start.played_goals[side.index()] as i32,
         }
     }
 
     fn lot(&self, team: usize) -> i64 {
-        substream(self.key, (self.lane * MAX_SEASON_TEAMS + team) as u64) as i64
+        substream(self.key, (self.index * MAX_SEASON_TEAMS + team) as u64) as i64
     }
 }

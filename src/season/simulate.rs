@@ -66,8 +66,8 @@ pub fn simulate(
     };
     let nanos = n_sims as f64 / LANES as f64 * nanos_a_batch as f64;
     let parts = context.run(nanos, 0..n_sims.div_ceil(sims_a_task), none, |endings, index| {
-        let sims = sims_a_task.min(n_sims - index * sims_a_task) as usize;
-        let task = Task { league, fixtures, start: &start, sims, key: substream(seed, index) };
+        let seasons = sims_a_task.min(n_sims - index * sims_a_task) as usize;
+        let task = Task { league, fixtures, start: &start, seasons, key: substream(seed, index) };
         dispatch!(context.level, simd => task.run(simd, endings));
         Ok(())
     })?;
@@ -84,7 +84,7 @@ struct Task<'a> {
     league: &'a League<'a>,
     fixtures: &'a Fixtures<'a>,
     start: &'a Start<'a>,
-    sims: usize,
+    seasons: usize,
     key: u64,
 }
 
@@ -102,14 +102,14 @@ impl Task<'_> {
         let mut uncertain = fixtures.ratings.as_ref().map(|r| uncertain::Sampler::new(simd, r));
         let mut scores = vec![[[i16x32::splat(simd, 0); 2]; 2]; league.home.len() - played];
         let mut tables = Tables::new(self.start);
-        for done in (0..self.sims).step_by(LANES) {
+        for done in (0..self.seasons).step_by(LANES) {
             let (fixed_scores, rated_scores) = scores.split_at_mut(fixtures.fixed.len());
             fixed.play(simd, &mut rng, fixed_scores);
             if let Some(uncertain) = &mut uncertain {
                 uncertain.play(simd, &mut rng, rated_teams, rated_scores);
             }
             tables.rank(simd, scores.as_flattened(), substream(lot_key, done as u64));
-            endings.count(&tables, league.deductions.len(), LANES.min(self.sims - done));
+            endings.count(&tables, league.deductions.len(), LANES.min(self.seasons - done));
         }
     }
 }
