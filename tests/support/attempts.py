@@ -5,7 +5,7 @@ import pandas as pd
 
 
 def synthetic_shots(count, seed=0):
-    """Return shots in Understat's scale. `pressure` and `surface` matter; `true_xg` is the truth."""
+    """Return shots in Understat's scale. `pressure` and `surface` both change `true_xg`."""
     random = np.random.RandomState(seed)
     head = random.rand(count) < 0.2
     depth = np.minimum(random.gamma(4, np.where(head, 2.2, 4)), 40)

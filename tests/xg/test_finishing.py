@@ -43,18 +43,25 @@ def test_a_hot_streak_is_not_read_as_skill():
     assert row.shrunk_low < 1 < row.shrunk_ratio < 1.15
 
 
-@pytest.mark.parametrize("spread", [0.1, 0.3])
-def test_intervals_cover_true_skill(spread):
-    random = np.random.RandomState(0)
-    skill = random.gamma(spread**-2, spread**2, 400)
-    player = np.repeat(np.arange(400), random.randint(5, 250, 400))
+def league_of_known_skill(spread, seed):
+    random = np.random.RandomState(seed)
+    skill = random.gamma(spread**-2, spread**2, 200)
+    player = np.repeat(np.arange(200), random.randint(5, 250, 200))
     xg = random.uniform(0.02, 0.35, len(player))
     goals = random.rand(len(player)) < xg * skill[player]
     shots = table(player=[f"P{code:03}" for code in player], xg=xg, is_goal=goals)
-    found = xk.finishing(shots).sort_values("player")
-    assert 0.85 < ((found["shrunk_low"] < skill) & (skill < found["shrunk_high"])).mean() < 0.95
-    error = {name: ((found[name] - skill) ** 2).mean() for name in ("ratio", "shrunk_ratio")}
-    assert error["shrunk_ratio"] < min(error["ratio"], spread**2)
+    return xk.finishing(shots).sort_values("player").assign(skill=skill)
+
+
+@pytest.mark.parametrize("spread", [0.1, 0.3])
+def test_intervals_cover_true_skill(spread):
+    # One league's intervals share one estimate of the spread, so coverage needs several.
+    found = pd.concat(league_of_known_skill(spread, seed) for seed in range(8))
+    assert 0.85 < found["skill"].between(found["shrunk_low"], found["shrunk_high"]).mean() < 0.95
+    raw, shrunk = (
+        ((found[name] - found["skill"]) ** 2).mean() for name in ("ratio", "shrunk_ratio")
+    )
+    assert shrunk < min(raw, spread**2)
 
 
 def test_a_transfer_is_one_player_and_namesakes_are_two():

@@ -8,7 +8,7 @@ import xgkit as xk
 
 
 def version_1():
-    """A version 1 file. Every later release must read it and give the same xG."""
+    """Return a version 1 file, to which every later release must give the same xG."""
 
     def rows(count, seed):
         return [

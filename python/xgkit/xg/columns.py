@@ -10,7 +10,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from pandas.api.types import is_list_like
+from pandas.api.types import is_list_like, is_numeric_dtype
 
 from xgkit._arguments import Floats
 from xgkit.errors import InputError
@@ -42,11 +42,9 @@ class Kinds(NamedTuple):
 
     def among(self, *wanted: str | None) -> NDArray[np.bool_]:
         """Return which rows hold one of the `wanted` kinds."""
-        found = np.zeros(len(self.codes), bool)
-        for code, name in enumerate(self.names):
-            if name in wanted:
-                found |= self.codes == code
-        return found
+        names = set(wanted)
+        codes = np.array([code for code, name in enumerate(self.names) if name in names], np.uint16)
+        return np.isin(self.codes, codes, kind="sort")  # which, for a few codes, just compares
 
     def rows(self, chosen: NDArray[Any]) -> "Kinds":
         """Return the chosen rows."""
@@ -122,7 +120,7 @@ class Columns:
         if "own_goal" in self.sheet:
             found |= self.sheet.flags("own_goal") == 1
         for name in ("result", "is_goal"):
-            if name in self.sheet and getattr(self.sheet.cells(name), "dtype", _TEXT).kind == "O":
+            if name in self.sheet and not is_numeric_dtype(self.sheet.cells(name)):
                 results = words_of(self.sheet.cells(name))
                 found |= results.where(lambda cell: is_result(cell) and to_result(cell) == OWN_GOAL)
         return found
@@ -134,9 +132,6 @@ class Columns:
         every_row = np.full(self._row_count, np.nan)
         every_row[self.sheet.rows] = values
         return every_row
-
-
-_TEXT = np.dtype(object)
 
 
 def _to_number(cell: Any) -> float | None:

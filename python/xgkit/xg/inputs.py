@@ -114,12 +114,13 @@ class Input:
         return lookup, [scale.apply(measure) for scale, measure in pairs]
 
     def _report(self, kinds: Kinds, strange: list[str], place: Callable[[int], str]) -> None:
-        rows = np.flatnonzero(kinds.among(*set(strange)))
+        rows = np.flatnonzero(kinds.among(*strange))
         if not len(rows):
             return
+        row = int(rows[0])
         found = (
-            f"{place(int(rows[0]))}: {self.name} is {kinds.names[kinds.codes[rows[0]]]!r}, which the model does not "
-            f"know ({len(rows):,} such in all)"
+            f"{place(row)}: {self.name} is {kinds.names[kinds.codes[row]]!r}, which the model "
+            f"does not know ({len(rows):,} such in all)"
         )
         known = ", ".join(level for level in self.levels[:20] if level)
         # Mistaking a header or a penalty moves xG far; the other columns have long tails of rare
