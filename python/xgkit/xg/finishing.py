@@ -63,7 +63,7 @@ def finishing(
     goals = np.bincount(group, table["is_goal"].to_numpy(bool), len(names)).astype(np.int64)
     tails = _core.goal_tails(chances, offsets.tolist(), goals.tolist())
     owner = np.repeat(np.arange(len(names)), np.diff(offsets))
-    variance = np.bincount(owner, chances * (1 - chances), len(names))
+    variance = np.bincount(owner, chances * (1 - chances), len(names)).astype(np.float64)
     shrunk, low, high = _shrink(goals, xg, variance, _USUAL_SPREAD[by], level)
     result = names.assign(
         shots=np.bincount(group, minlength=len(names)),

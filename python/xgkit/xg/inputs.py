@@ -64,7 +64,7 @@ class Scale(NamedTuple):
     def apply(self, values: Floats) -> Singles:
         """Return standard values, with 0 for a missing one."""
         standard = (values.clip(self.low, self.high) - self.mean) / self.spread
-        return np.nan_to_num(standard.astype(np.float32), copy=False)
+        return np.asarray(np.nan_to_num(standard), np.float32)
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,7 @@ def _network(document: dict[str, Any]) -> Network:
     penalty = float(_array(document, "penalty", ()))
     _require(0 < penalty < 1, "penalty")
     intercepts = _array(document, "intercepts", (PATTERNS,))
-    weights = np.vstack(rows, dtype=np.float32)
+    weights = np.vstack(rows).astype(np.float32)
     return Network(tuple(inputs), weights, tuple(levels), intercepts, penalty)
 
 

@@ -68,7 +68,9 @@ class Examples:
 
     def matrix(self, rows: NDArray[np.int64], shown: NDArray[np.bool_]) -> Singles:
         """Return the features, measures and one-hot levels of `rows`, hiding inputs not `shown`."""
-        parts = [_core.location_features(self.depth[rows], self.offset[rows])[:, :-1]]
+        parts: list[NDArray[Any]] = [
+            _core.location_features(self.depth[rows], self.offset[rows])[:, :-1]
+        ]
         for index, measures in enumerate(self.numbers):
             parts += [(measure[rows] * shown[:, index])[:, None] for measure in measures]
         for index, (input_, codes) in enumerate(zip(self.inputs, self.codes, strict=True)):
