@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 import xgkit as xk
 from xgkit.cli.choices import MODEL_NAMES, model_named
 from xgkit.cli.inputs import Data, Odds
-from xgkit.cli.outputs import Output, Plot, working
+from xgkit.cli.outputs import Output, Plot, draw, working
 from xgkit.cli.parsing import items, parts
 
 if TYPE_CHECKING:
@@ -103,6 +103,6 @@ def backtest(
         )
         table = _TABLES[show](result)
         if plot:
-            charts = {"bets": xk.plot.profit, "calibration": xk.plot.calibration}
-            xk.plot.save(charts.get(show, xk.plot.brier)(result), plot)
+            charts: dict[str, Any] = {"bets": xk.plot.profit, "calibration": xk.plot.calibration}
+            draw(plot, charts.get(show, xk.plot.brier), result)
     out.write(table, lambda: [repr(result) if show is Show.SCORES else table])

@@ -10,7 +10,7 @@ from typer import Option
 import xgkit as xk
 from xgkit._display import Part
 from xgkit._files import write_atomically
-from xgkit.cli.outputs import Output, Plot, as_csv, check_targets, working
+from xgkit.cli.outputs import Output, Plot, as_csv, check_targets, draw, working
 from xgkit.cli.table import season_text
 from xgkit.cli.wording import by_season
 from xgkit.errors import InputError
@@ -36,7 +36,7 @@ def demo(
     plot: Plot = None,
 ) -> None:
     """Run both studies offline, on a synthetic league."""
-    out.check()
+    out.check(plot=plot)
     check_targets([out.output, report, plot])
     with working("Playing a synthetic league") as progress:
         league = xk.demo_data(seed)
@@ -46,7 +46,7 @@ def demo(
         finished = standings[standings["season"] < standings["season"].max()]
         result = xk.backtest(league.matches)
         if plot:
-            xk.plot.save(xk.plot.points_vs_xpts(finished), plot)
+            draw(plot, xk.plot.points_vs_xpts, finished)
         if report:
             xk.report(league, report, progress=progress)
 

@@ -9,7 +9,7 @@ import xgkit as xk
 from xgkit._display import Part
 from xgkit.cli.choices import OneModel, model_named
 from xgkit.cli.inputs import Data, Odds
-from xgkit.cli.outputs import Output, Plot, working
+from xgkit.cli.outputs import Output, Plot, draw, working
 from xgkit.cli.wording import styled
 from xgkit.errors import InputError
 
@@ -68,9 +68,7 @@ def forecast(
     if plot:
         if len(table) != 1:
             raise InputError("--plot draws one match; name it with --home and --away")
-        rates = table.iloc[0]
-        grid = xk.scoreline_grid(rates["home_rate"], rates["away_rate"], rho=rates["rho"])
-        xk.plot.save(xk.plot.scorelines(grid), plot)
+        draw(plot, xk.plot.scorelines, table.iloc[0])
     out.write(table, lambda: _fixtures_text(table))
 
 
@@ -108,8 +106,9 @@ def ratings(
         if isinstance(chosen, xk.DynamicRatings):
             table = chosen.ratings(matches)
             if plot:
-                chart = xk.plot.rating_history(chosen.history(matches), team or table["team"][0])
-                xk.plot.save(chart, plot)
+                draw(
+                    plot, xk.plot.rating_history, chosen.history(matches), team or table["team"][0]
+                )
         elif isinstance(chosen, xk.DixonColes) and not plot:
             table = chosen.fit(matches).ratings
         else:

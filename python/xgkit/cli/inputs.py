@@ -62,13 +62,13 @@ class Data:
 
         return sorted(set(map(season_year, items(self.season))))
 
-    def finest(self) -> "pd.DataFrame":
-        """Return the chosen seasons' shots, or their matches if there are no shots."""
+    def finest(self, *, history: bool = False) -> "pd.DataFrame":
+        """Return the chosen seasons' shots, or else matches. `history` keeps earlier ones too."""
         if not self.paths:
             with suppress(InputError):
                 return self._cached(self.seasons, shots=True)
             return self._cached(self.seasons)
-        return self._chosen(self._read(add_up=False), history=False)
+        return self._chosen(self._read(add_up=False), history=history)
 
     def shots(self) -> "pd.DataFrame":
         """Return the chosen seasons' shots."""

@@ -9,7 +9,7 @@ from typer import Option
 import xgkit as xk
 from xgkit.cli.choices import Rebounds, ReboundsOption, Scorer, Seed
 from xgkit.cli.inputs import Data
-from xgkit.cli.outputs import Output, Plot
+from xgkit.cli.outputs import Output, Plot, draw
 from xgkit.cli.wording import season_heading
 from xgkit.errors import InputError
 
@@ -67,8 +67,10 @@ def match(
         result = xk.simulate_match(home_xg, away_xg, sims, seed)
     else:
         result = xk.expected_points(home_xg, away_xg)
-    if plot:
-        xk.plot.save(xk.plot.scorelines(result) if shots is None else xk.plot.xg_race(shots), plot)
+    if plot and shots is None:
+        draw(plot, xk.plot.scorelines, result)
+    elif plot:
+        draw(plot, xk.plot.xg_race, shots)
     out.write(lambda: _table(result), lambda: [*heading, repr(result)])
 
 

@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+import xgkit as xk
 from xgkit._display import Part, as_text
 from xgkit._files import write_atomically
-from xgkit.errors import InputError
+from xgkit.errors import InputError, import_extra
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,6 +52,11 @@ class Output:
         """Refuse, before any work is done, what could not or should not be written."""
         self._format(Format.TEXT)
         check_targets([self.output, plot], *sources)
+        if plot:
+            import_extra("matplotlib", "plot")
+            from xgkit.plot.files import image_format
+
+            image_format(plot)
 
     def write(
         self,
@@ -130,6 +136,11 @@ def _as_json(table: "pd.DataFrame") -> str:
 
 def _plain(value: Any) -> Any:
     return value.isoformat() if hasattr(value, "isoformat") else str(value)
+
+
+def draw(path: Path, chart: Callable[..., Any], *arguments: Any) -> None:
+    """Save a chart, with no need of a display."""
+    xk.plot.save(chart(*arguments, pyplot=False), path)
 
 
 @contextmanager

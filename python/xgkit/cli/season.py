@@ -9,7 +9,7 @@ import xgkit as xk
 from xgkit._display import Part
 from xgkit.cli.choices import AsOf, OneModel, Rulings, Seed, Sims, model_named
 from xgkit.cli.inputs import Data, Odds
-from xgkit.cli.outputs import Output, Plot, working
+from xgkit.cli.outputs import Output, Plot, draw, working
 from xgkit.cli.parsing import parts, scores
 from xgkit.errors import InputError
 
@@ -74,7 +74,7 @@ def season(
             seasons.append(simulate(table, league=league, **options))
             progress(len(seasons), len(leagues))
         if plot:
-            xk.plot.save(xk.plot.position_grid(seasons[0]), plot)
+            draw(plot, xk.plot.position_grid, seasons[0])
     tables = [odds.positions.reset_index() if positions else odds.summary for odds in seasons]
     keys = [(odds.league, odds.season) for odds in seasons]
     whole = pd.concat(tables, keys=keys, names=["league", "season"]).reset_index(level=[0, 1])

@@ -10,7 +10,7 @@ import xgkit as xk
 from xgkit._display import Part
 from xgkit.cli.choices import AsOf, Rebounds, ReboundsOption, Rulings, Scorer, Seed, Sims
 from xgkit.cli.inputs import Data
-from xgkit.cli.outputs import Output, Plot, working
+from xgkit.cli.outputs import Output, Plot, draw, working
 from xgkit.cli.wording import by_season, styled
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ def table(
             played = xk.match_xpts(played, method.value, rebounds.value, n_sims=sims, seed=seed)
         standings = xk.league_table(played, as_of=as_of, venue=venue.value, **rulings.arguments())
         if plot:
-            xk.plot.save(xk.plot.points_vs_xpts(standings), plot)
+            draw(plot, xk.plot.points_vs_xpts, standings)
     if show is Show.TABLE:
         out.write(standings, lambda: standings_text(standings, played))
     elif show is Show.CORRELATION:
