@@ -95,6 +95,14 @@ def test_a_few_matches_each_get_their_xg_race():
     assert "Models and betting: no match can be scored" in text(page)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_name_in_another_script_reaches_the_charts():
+    teams = ["青葉台", "Ζέφυρος"]
+    shots = pd.DataFrame({"match_id": 1, "team": teams, "side": ["home", "away"], "xg": 0.3})
+    image = re.search(r"svg\+xml;base64,([^\"]+)", xk.report(shots, **QUICK).html)[1]
+    assert all(team in svg_words(base64.b64decode(image)) for team in teams)
+
+
 def test_fixtures_alone_are_enough():
     fixtures = season().assign(home_goals=None, away_goals=None, home_xg=None, away_xg=None)
     assert "No match has been played" in xk.report(fixtures, **QUICK).findings[0]
@@ -113,7 +121,12 @@ def test_files_are_joined_and_warnings_shown_without_folders(tmp_path):
         page = xk.report(path, odds=odds[1:], notes=notes, fill_fixtures=True, **QUICK)
     assert str(caught[0].message).split("\n")[0] in text(page)
     assert {"Betting", "Data warnings", "Still to play"} <= set(headings(page))
-    for expected in ("<b>Mine: results.csv, row 3", "Data: StatsBomb.", "logo", "bets at local"):
+    for expected in (
+        "<b>Mine: results.csv, row 3",
+        "Data: StatsBomb.",
+        "logo",
+        "at local, one unit",
+    ):
         assert expected in text(page)
     assert tmp_path.name not in page.html
 

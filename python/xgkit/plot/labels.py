@@ -45,7 +45,7 @@ class _Arranger(Artist):
 
     @property
     def _size(self) -> Floats:
-        return np.array([self._ax.bbox.width, self._ax.bbox.height]) / (self._ax.figure.dpi / 72)
+        return np.asarray(np.multiply(self._ax.bbox.size, 72 / self._ax.figure.dpi))
 
 
 class PointLabels(_Arranger):
