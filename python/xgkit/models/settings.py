@@ -94,4 +94,4 @@ MARKET = DynamicSettings(
 # Tuning favours variances that let ratings move fast, and those make season forecasts too vague.
 # An outlook takes its doubt from these, at which final points fall as far from forecasts as stated.
 RESULTS_DOUBT = replace(RESULTS, class_summer=0.012, form_variance=0.015, newcomer_variance=0.025)
-MARKET_DOUBT = replace(MARKET, class_variance=0.11, class_summer=0.02, newcomer_variance=0.03)
+MARKET_DOUBT = replace(MARKET, class_variance=0.11, class_summer=0.01, newcomer_variance=0.02)

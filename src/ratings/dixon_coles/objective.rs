@@ -127,7 +127,7 @@ impl Objective<'_> {
         for pairing in self.live() {
             let Pairing { teams, venue, weight, scored, low_scores } = *pairing;
             let rates = rates_of(pairing);
-            // For each low score, with s its slope, w its weight and t = 1 + rho s: ws/t and ws/t².
+            // Of each low score with slope s, weight w and t = 1 + rho s: w s / t and w s / t^2.
             let (mut first, mut second) = ([0.0; 4], [0.0; 4]);
             for (cell, slope) in low_score_slopes(rates).into_iter().enumerate() {
                 let factor = if low_scores[cell] > 0.0 { 1.0 + rho * slope } else { 1.0 };
