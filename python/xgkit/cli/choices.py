@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 from typer import Option
 
 import xgkit as xk
-from xgkit.cli.parsing import items, parts, scores
+from xgkit.cli.parsing import items, parts
 from xgkit.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,6 +21,10 @@ OneModel = Annotated[
 ]
 Sims = Annotated[int, Option("--sims", "--n-sims", metavar="N", help="How many to simulate.")]
 Seed = Annotated[int | None, Option(metavar="N", help="Makes a simulation repeatable.")]
+Award = Annotated[
+    list[str] | None,
+    Option(metavar="MATCH=SCORE", help='An awarded score, as in "Verona v Roma=3-0".'),
+]
 AsOf = Annotated[str | None, Option(metavar="YYYY-MM-DD", help="Use nothing from this day on.")]
 
 
@@ -53,14 +57,10 @@ def model_named(name: str) -> "xk.Model":
 
 @dataclass(frozen=True)
 class Rulings:
-    """What a league decides off the pitch."""
+    """A league's deductions and tie-breaks."""
 
     deduct: Annotated[
         list[str] | None, Option(metavar="TEAM=POINTS", help='A deduction, as in "Everton=8".')
-    ] = None
-    award: Annotated[
-        list[str] | None,
-        Option(metavar="MATCH=SCORE", help='An awarded score, as in "Verona v Roma=3-0".'),
     ] = None
     tie_breaks: Annotated[
         list[str] | None,
@@ -75,7 +75,6 @@ class Rulings:
             deductions[team] = deductions.get(team, 0) + int(points)
         return {
             "deductions": deductions or None,
-            "awarded": scores("--award", self.award),
             "rules": items(self.tie_breaks) or None,
         }
 

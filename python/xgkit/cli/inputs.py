@@ -63,7 +63,7 @@ class Data:
         return sorted(set(map(season_year, items(self.season))))
 
     def finest(self, *, history: bool = False) -> "pd.DataFrame":
-        """Return the chosen seasons' shots, or else matches. `history` keeps earlier ones too."""
+        """Return the chosen seasons' shots, or else matches. `history` keeps earlier files too."""
         if not self.paths:
             with suppress(InputError):
                 return self._cached(self.seasons, shots=True)

@@ -1,5 +1,6 @@
 """``xgkit report``: everything on one page."""
 
+import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -7,21 +8,47 @@ from typer import Option, echo
 
 import xgkit as xk
 from xgkit._display import printable
-from xgkit.cli.choices import Scorer
+from xgkit.cli.choices import Rulings, Scorer
 from xgkit.cli.inputs import Data, Odds
 from xgkit.cli.outputs import check_targets, working
+from xgkit.errors import DataWarning, warn
 
 
 def report(
     data: Data,
     prices: Odds,
+    rulings: Rulings,
     scorer: Scorer,
     output: Annotated[
         Path, Option("--output", "-o", metavar="FILE", help="The page to write.")
     ] = Path("report.html"),
+    title: Annotated[str | None, Option(metavar="TEXT", help="The page's heading.")] = None,
+    fill_fixtures: Annotated[
+        bool, Option("--fill-fixtures", help="Complete the newest season, for its odds.")
+    ] = False,
 ) -> None:
     """Write one self-contained web page of tables and charts."""
+    from xgkit.reporting.build import without_folders
+
     check_targets([output], data.paths, prices.odds, scorer.files)
+    season = data.seasons[0] if len(data.seasons) == 1 else None
     with working("Writing the report") as progress:
-        xk.report(scorer.applied(data.finest()), output, odds=prices.odds, progress=progress)
+        with warnings.catch_warnings(record=True, action="always", category=DataWarning) as caught:
+            source = scorer.applied(data.finest(history=season is not None))
+            # Beside its shots, the cache has fixtures and odds.
+            matches = prices.joined(source if data.paths else data.history(), data)
+        doubts = list(dict.fromkeys(str(warning.message) for warning in caught or ()))
+        for doubt in doubts:
+            warn(doubt)
+        xk.report(
+            source,
+            output,
+            matches=matches,
+            season=season,
+            title=title,
+            fill_fixtures=fill_fixtures,
+            notes=[without_folders(doubt, data.paths, prices.odds) for doubt in doubts],
+            progress=progress,
+            **rulings.arguments(),
+        )
     echo(printable(f"Wrote {output}"))

@@ -7,7 +7,7 @@ from typer import Option
 
 import xgkit as xk
 from xgkit._display import Part
-from xgkit.cli.choices import AsOf, OneModel, Rulings, Seed, Sims, model_named
+from xgkit.cli.choices import AsOf, Award, OneModel, Rulings, Seed, Sims, model_named
 from xgkit.cli.inputs import Data, Odds
 from xgkit.cli.outputs import Output, Plot, draw, working
 from xgkit.cli.parsing import parts, scores
@@ -22,6 +22,7 @@ def season(
     replay: Annotated[
         bool, Option("--replay", help="Replay the matches played, from their shots, instead.")
     ] = False,
+    award: Award = None,
     model: OneModel = None,
     as_of: AsOf = None,
     result: Annotated[
@@ -55,6 +56,7 @@ def season(
     if replay and (model or as_of or result or prices.odds or fill_fixtures):
         raise InputError("--replay takes no --model, --as-of, --result, --odds or --fill-fixtures")
     options = {"n_sims": sims, "seed": seed, "zones": _zones(zone), **rulings.arguments()}
+    options["awarded"] = scores("--award", award)
     options["season"] = data.seasons[0] if data.seasons else None
     if not replay:
         options["model"] = model_named(model) if model else None
@@ -65,7 +67,7 @@ def season(
     with working("Simulating seasons") as progress:
         table = data.finest() if replay else prices.joined(data.history(), data)
         leagues = sorted(table["league"].unique())
-        if len(leagues) > 1 and (plot or result or rulings.deduct or rulings.award):
+        if len(leagues) > 1 and (plot or result or rulings.deduct or award):
             raise InputError(
                 f"those options are for one league; add --league: {', '.join(leagues)}"
             )

@@ -8,9 +8,10 @@ from typer import Option
 
 import xgkit as xk
 from xgkit._display import Part
-from xgkit.cli.choices import AsOf, Rebounds, ReboundsOption, Rulings, Scorer, Seed, Sims
+from xgkit.cli.choices import AsOf, Award, Rebounds, ReboundsOption, Rulings, Scorer, Seed, Sims
 from xgkit.cli.inputs import Data
 from xgkit.cli.outputs import Output, Plot, draw, working
+from xgkit.cli.parsing import scores
 from xgkit.cli.wording import by_season, styled
 
 if TYPE_CHECKING:
@@ -79,6 +80,7 @@ def table(
     scorer: Scorer,
     out: Output,
     show: Annotated[Show, Option(help="The result to give.")] = Show.TABLE,
+    award: Award = None,
     as_of: AsOf = None,
     venue: Annotated[Venue, Option(help="Count only each team's matches there.")] = Venue.ALL,
     rebounds: ReboundsOption = Rebounds.CHAIN,
@@ -97,7 +99,13 @@ def table(
         played = scorer.applied(data.finest())
         if is_shots(played) or played["home_xg"].notna().any():
             played = xk.match_xpts(played, method.value, rebounds.value, n_sims=sims, seed=seed)
-        standings = xk.league_table(played, as_of=as_of, venue=venue.value, **rulings.arguments())
+        standings = xk.league_table(
+            played,
+            as_of=as_of,
+            venue=venue.value,
+            awarded=scores("--award", award),
+            **rulings.arguments(),
+        )
         if plot:
             draw(plot, xk.plot.points_vs_xpts, standings)
     if show is Show.TABLE:

@@ -20,6 +20,7 @@ def report(
     path: str | os.PathLike[str] | None = None,
     *,
     odds: Any = None,
+    matches: Any = None,
     title: str | None = None,
     league: str | None = None,
     season: int | str | None = None,
@@ -45,6 +46,9 @@ def report(
         The ``.html`` file to write, if any.
     odds
         Matches with odds, to join as `add_odds` does.
+    matches
+        The results and fixtures that the models use, if not those of `source`: shots tell
+        nothing of coming fixtures.
     title
         The heading. By default it names the leagues and seasons.
     league, season
@@ -90,7 +94,7 @@ def report(
     n_sims, seed = as_count("n_sims", n_sims, 1, MAX_SIMS), as_seed(seed)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", DataWarning)
-        study = Study(source, odds, league, season, rules, deductions, n_sims, seed)
+        study = Study(source, matches, odds, league, season, rules, deductions, n_sims, seed)
         study.compare_models(models, bookmaker)
         study.look_ahead(fill_fixtures)
     doubts = {str(each.message): each.category for each in caught}
@@ -99,14 +103,14 @@ def report(
 
     lines = [notes] if isinstance(notes, str) else [*map(str, notes)]
     lines += [message for message, category in doubts.items() if category is DataWarning]
-    shown = [_without_folders(line, source, odds) for line in dict.fromkeys(lines)]
+    shown = [without_folders(line, source, odds, matches) for line in dict.fromkeys(lines)]
     page = render(outline(study, title, shown), progress)
     if path is not None:
         page.save(path)
     return page
 
 
-def _without_folders(message: str, *sources: Any) -> str:
+def without_folders(message: str, *sources: Any) -> str:
     """Drop the user's folders from a warning, since the page is made to be passed on."""
     given = [each for one in sources for each in (one if isinstance(one, list | tuple) else [one])]
     paths = [Path(each).absolute() for each in given if isinstance(each, str | os.PathLike)]

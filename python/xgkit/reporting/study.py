@@ -60,6 +60,7 @@ class Study:
     def __init__(
         self,
         source: Any,
+        matches: Any,
         odds: Any,
         league: str | None,
         season: int | str | None,
@@ -72,8 +73,10 @@ class Study:
         self.backtest: Backtest | None = None
         self._rules, self._deductions, self._n_sims, self._seed = rules, deductions, n_sims, seed
 
-        self._chances = as_table(source.shots if isinstance(source, DemoData) else source)
-        matches = as_matches(source.matches if isinstance(source, DemoData) else self._chances)
+        if isinstance(source, DemoData):
+            source, matches = source
+        self._chances = as_table(source)
+        matches = as_matches(self._chances if matches is None else matches)
         if matches.empty:
             raise InputError("the table has no matches, so there is nothing to report")
         if odds is not None:
@@ -163,9 +166,9 @@ class Study:
             return
         book = bookmaker or _usual_book(self.matches)
         entrants = _built_in(self.history, book) if models is None else models
-        start = self.matches["date"].min() if len(self.matches) < len(self.history) else None
+        season = self.matches["season"].iloc[0] if len(self.matches) < len(self.history) else None
         try:
-            self.backtest = backtest(self.history, entrants, book, start)
+            self.backtest = backtest(self.history, entrants, book, seasons=season)
         except InputError as error:
             if chosen:
                 raise
