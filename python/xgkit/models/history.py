@@ -58,8 +58,8 @@ class History:
         if np.isnat(kick_off).any():
             row = frame.index[np.isnat(kick_off).argmax()]
             raise InputError(f"row {row} has no date; a forecast needs the day of every match")
-        league, league_names = frame["league"].factorize(sort=True)
-        name, names = pd.concat([frame["home_team"], frame["away_team"]]).factorize(sort=True)
+        league, league_names = _encode(frame["league"])
+        name, names = _encode(frame["home_team"], frame["away_team"])
         team, teams = pd.factorize(np.tile(league, 2) * len(names) + name, sort=True)
         team_league, team_name = np.divmod(teams, max(len(names), 1))
         home, away = team.reshape(2, -1)
@@ -74,8 +74,8 @@ class History:
             home=home[order],
             away=away[order],
             season=frame["season"].to_numpy(np.int64, na_value=-1)[order],
-            league_names=list(map(str, league_names)),
-            team_names=names.take(team_name).tolist(),
+            league_names=league_names,
+            team_names=[names[at] for at in team_name.tolist()],
             team_league=team_league,
         )
 
@@ -106,3 +106,13 @@ class History:
         restored = np.empty_like(values)
         restored[self.order] = values
         return restored
+
+
+def _encode(*columns: "pd.Series[str]") -> tuple[Integers, list[str]]:
+    """Return the columns end to end as places among their sorted names."""
+    found = [column.array.factorize() for column in columns]
+    parts = [(codes, np.asarray(names).tolist()) for codes, names in found]
+    names = sorted({name for _, some in parts for name in some})
+    place = {name: at for at, name in enumerate(names)}
+    codes = [np.array([place[name] for name in some], np.int64)[at] for at, some in parts]
+    return np.concatenate(codes), list(map(str, names))
