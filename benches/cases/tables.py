@@ -1,0 +1,59 @@
+"""From frames of shots to expected points, league tables and finishing."""
+
+import polars as pl
+from rivals import reference
+from spec import BIG_5, SEASON, SIZES, TENFOLD, XGKIT, Entry, Target, feature
+
+import xgkit as xk
+
+
+def _by_match(played):
+    return played.sort_values("match_id")[reference.PROBS]
+
+
+@feature(
+    "Expected points from a frame",
+    targets=[Target("`match_xpts` of 360,000 shots", BIG_5, "pandas", 30)],
+)
+def expected_points(data, size):
+    """`match_xpts`: validating the shots, chaining rebounds, and each match's exact result."""
+    shots, entries = data.shots(size), {}
+    if size != TENFOLD:
+        raw = data.raw_shots(size)
+        entries["pandas"] = Entry(lambda: reference.matches_from(raw), _by_match)
+    in_polars = pl.from_pandas(shots)
+    return entries | {
+        XGKIT: Entry(lambda: xk.match_xpts(shots), _by_match),
+        f"{XGKIT}, from polars": Entry(lambda: xk.match_xpts(in_polars), _by_match),
+    }
+
+
+@feature("League tables", sizes=SIZES[1:], tolerance=1e-9)
+def league_tables(data, size):
+    """`league_table` and then `correlate`. Only xgkit applies each league's own tie-breaks."""
+    played = xk.match_xpts(data.shots(size))
+    plain = played[[*reference.MATCH, *reference.PROBS]]
+
+    def study(tabulate, correlate, matches):
+        table = tabulate(matches)
+        correlate(table)
+        return table
+
+    def by_team(table):
+        return table.sort_values(["league", "season", "team"])[["points", "xpts"]]
+
+    return {
+        "pandas": Entry(lambda: study(reference.table, reference.agreement, plain), by_team),
+        XGKIT: Entry(lambda: study(xk.league_table, xk.correlate, played), by_team),
+    }
+
+
+@feature("Finishing", sizes=[SEASON, BIG_5, TENFOLD])
+def finishing(data, size):
+    """`finishing` by player. pandas only adds up shots, goals and xG, and tests nothing."""
+    shots = data.shots(size)
+    sums = {"shots": ("xg", "size"), "goals": ("is_goal", "sum"), "xg": ("xg", "sum")}
+    return {
+        "pandas": Entry(lambda: shots.groupby("player").agg(**sums), None),
+        XGKIT: Entry(lambda: xk.finishing(shots), lambda table: table["p_at_least"]),
+    }

@@ -1,0 +1,214 @@
+//! The kernels on one thread at each SIMD level, with no Python: `cargo bench --bench kernels`.
+//!
+//! The inputs are seeded and synthetic, and about as large as the Big 5 over eight years.
+
+use std::hint::black_box;
+use std::time::Duration;
+
+use criterion::{Criterion, SamplingMode, Throughput};
+use xgkit::evaluation::{margin, rates_from_odds};
+use xgkit::ratings::{Matches, Stakes, dixon_coles};
+use xgkit::rng::{substream, uniform};
+use xgkit::season::Criterion::{GoalDifference, GoalsFor, HeadToHeadPoints};
+use xgkit::season::{self, Fixtures, League, Ratings, Rules, Scoring};
+use xgkit::shots::{self, Sides};
+use xgkit::{Context, Result, context, rolling, scoreline, text, xg};
+
+const MATCHES: usize = 14_505;
+const TEAMS: usize = 20;
+const FIXTURES: usize = TEAMS * (TEAMS - 1);
+const N_SIMS: u64 = 100_000;
+
+fn bench<T>(
+    criterion: &mut Criterion,
+    name: &str,
+    items: usize,
+    mut kernel: impl FnMut(&Context) -> Result<T>,
+) {
+    let mut group = criterion.benchmark_group(name);
+    group.throughput(Throughput::Elements(items as u64)).sampling_mode(SamplingMode::Flat);
+    for (level_name, level) in context::simd_levels() {
+        let context = Context { level, threads: 1, ..Context::default() };
+        group.bench_function(level_name, |timer| {
+            timer.iter(|| black_box(&mut kernel)(&context).expect("the input is valid"));
+        });
+    }
+    group.finish();
+}
+
+/// `count` numbers, each made from a uniform draw.
+fn draws<T>(seed: u64, count: usize, shape: impl Fn(f64) -> T) -> Vec<T> {
+    (0..count as u64).map(|index| shape(uniform(substream(seed, index)))).collect()
+}
+
+fn rates(count: usize) -> [Vec<f64>; 2] {
+    [draws(1, count, |u| 0.6 + 2.6 * u * u), draws(2, count, |u| 0.4 + 2.2 * u * u)]
+}
+
+/// The home and away teams of one double round robin after another, a round at a time.
+fn pairings(count: usize) -> [Vec<i64>; 2] {
+    let away = |at| (at + 1 + at / TEAMS % (TEAMS - 1)) % TEAMS;
+    [
+        (0..count).map(|at| (at % TEAMS) as i64).collect(),
+        (0..count).map(|at| away(at) as i64).collect(),
+    ]
+}
+
+fn shots(criterion: &mut Criterion) {
+    let mut offsets = vec![0];
+    for count in draws(3, 2 * MATCHES, |u| 4 + (17.0 * u) as i64) {
+        offsets.push(offsets[offsets.len() - 1] + count);
+    }
+    let xg = draws(4, offsets[2 * MATCHES] as usize, |u| 0.02 + 0.7 * u.powi(7));
+    let mut out = vec![[0.0; 3]; MATCHES];
+    bench(criterion, "exact_outcomes", MATCHES, |context| {
+        shots::exact_outcomes(context, Sides::new(&xg, &offsets)?, &mut out)
+    });
+
+    let (xg, offsets) = (&xg[..offsets[2 * FIXTURES] as usize], &offsets[..=2 * FIXTURES]);
+    bench(criterion, "simulate_outcomes", xg.len() * N_SIMS as usize, |context| {
+        let sides = Sides::new(xg, offsets)?;
+        shots::simulate_outcomes(context, sides, None, N_SIMS, 1, &mut out[..FIXTURES])
+    });
+}
+
+fn scorelines(criterion: &mut Criterion) {
+    let [home, away] = rates(MATCHES);
+    let rates = || scoreline::Rates::new(&home, &away, &[0.0]);
+    let mut out = vec![[0.0; 3]; MATCHES];
+    bench(criterion, "outcome_probabilities", MATCHES, |context| {
+        scoreline::outcome_probabilities(context, rates()?, &mut out)
+    });
+    let mut cells = vec![0.0; MATCHES * 16 * 16];
+    bench(criterion, "grids", MATCHES, |context| {
+        scoreline::grids(context, rates()?, 15, &mut cells)
+    });
+}
+
+fn averages(criterion: &mut Criterion) {
+    let (rows, columns, group_count) = (18_000, 4, 150);
+    let values = &draws(5, rows * columns, |u| 3.0 * u);
+    let groups = &draws(6, rows, |u| (u * group_count as f64).ceil() as i64 - 1);
+    let mut out = vec![0.0; values.len()];
+    for (name, average) in [
+        ("sma", rolling::Average::Simple { window: 20 }),
+        ("ema", rolling::Average::Exponential { span: 20.0 }),
+    ] {
+        bench(criterion, name, rows, |context| {
+            let table = rolling::Table { values, columns, groups, group_count };
+            rolling::means(context, table, average, rolling::Reach::Earlier, 1, &mut out)
+        });
+    }
+}
+
+fn odds(criterion: &mut Criterion) {
+    let book = |u: f64| [0.1 + 0.55 * u, 0.25, 0.65 - 0.55 * u].map(|fair| 0.95 / fair);
+    let odds = draws(7, MATCHES, book).into_flattened();
+    bench(criterion, "shin", MATCHES, |context| {
+        margin::implied_probabilities(context, &odds, 3, margin::Method::Shin)
+    });
+    bench(criterion, "rates_from_odds", MATCHES, |context| {
+        rates_from_odds(context, &odds, None, 0.0, margin::Method::Proportional)
+    });
+}
+
+fn seasons(criterion: &mut Criterion) {
+    let ([home, away], [home_rate, away_rate]) = (pairings(FIXTURES), rates(FIXTURES));
+    let scoring = Scoring::at_rates(&home_rate, &away_rate, &[0.0; FIXTURES]).expect("valid rates");
+    let size = 2 * TEAMS + 2;
+    let factor: Vec<_> = (0..size * size).map(|at| 0.1 * f64::from(at % (size + 1) == 0)).collect();
+    let mean = &draws(8, size, |u| 0.6 * u - 0.2);
+    let ratings = Ratings { mean, factor: &factor, rho: -0.08, neutral: &[false; FIXTURES] };
+
+    let fixed = Fixtures { fixed: &scoring, ratings: None };
+    let uncertain = Fixtures { fixed: &[], ratings: Some(ratings) };
+    for (name, fixtures, tie_breaks) in [
+        ("season", &fixed, [GoalDifference, GoalsFor]),
+        ("season_head_to_head", &fixed, [HeadToHeadPoints, GoalDifference]),
+        ("season_uncertain", &uncertain, [GoalDifference, GoalsFor]),
+    ] {
+        let rules = &Rules::new(&tie_breaks);
+        let league =
+            League { home: &home, away: &away, goals: &[], deductions: &[0; TEAMS], rules };
+        bench(criterion, name, N_SIMS as usize, |context| {
+            season::simulate(context, &league, fixtures, N_SIMS, 1)
+        });
+    }
+}
+
+fn ratings(criterion: &mut Criterion) {
+    const ROWS: usize = 5 * FIXTURES;
+    let ([home, away], xg) = (pairings(ROWS), rates(ROWS));
+    let goals = [9, 10].map(|seed| draws(seed, ROWS, |u| (-1.8 * u.ln()).floor()));
+    let matches = Matches {
+        day: &(0..ROWS as i64).map(|row| row / 3 * 3).collect::<Vec<_>>(),
+        season: &(0..ROWS).map(|row| (row / FIXTURES) as i64).collect::<Vec<_>>(),
+        league: &[0; ROWS],
+        teams: [&home, &away],
+        neutral: &[false; ROWS],
+        lower_division: &[false; ROWS],
+        goals: [&goals[0], &goals[1]],
+        xg: [&xg[0], &xg[1]],
+    };
+    let settings = dixon_coles::Settings {
+        half_life: 250.0,
+        xg_weight: 0.7,
+        shrinkage: 1.0,
+        fits_rho: true,
+        strength_precision: 5.0,
+        tempo_precision: 50.0,
+        newcomer_mean: -0.3,
+        xg_stretch: 1.1,
+        stakes: Stakes { effect: 0.5, title: 1.0, place: 0.1, reach: 1.0, fade: 1.0 },
+    };
+    let mut out = vec![0.0; 3 * ROWS];
+    bench(criterion, "dixon_coles_refits", ROWS, |context| {
+        dixon_coles::forecast(context, &matches, &settings, &mut out)
+    });
+}
+
+fn shot_xg(criterion: &mut Criterion) {
+    const SHOTS: usize = 25 * MATCHES;
+    let weights = draws(11, xg::FEATURES * xg::UNITS, |u| u as f32 - 0.5);
+    let rows = weights.as_chunks().0;
+    let network = xg::Network {
+        bias: &rows[0],
+        output: &rows[1],
+        location: rows.try_into().expect("a row for each feature"),
+        slopes: &[],
+        levels: &[&rows[..4]; xg::DETAILS],
+        intercepts: [-2.0; 1 << xg::DETAILS],
+    };
+    let codes = draws(12, SHOTS, |u| (3.9 * u) as u16);
+    let shots = xg::Shots {
+        depth: &draws(13, SHOTS, |u| 1.0 + 30.0 * u),
+        offset: &draws(14, SHOTS, |u| 20.0 * u),
+        codes: &[codes.as_slice(); xg::DETAILS],
+        lookups: &[&[0, 1, 2, 3][..]; xg::DETAILS],
+        numbers: &[],
+    };
+    let mut out = vec![0.0; SHOTS];
+    bench(criterion, "shot_xg", SHOTS, |context| xg::shot_xg(context, &network, &shots, &mut out));
+}
+
+fn reading(criterion: &mut Criterion) {
+    let lines = draws(15, MATCHES, |u| format!("{u},Club {}\n", (20.0 * u) as u8));
+    let file = format!("xg,team\n{}", lines.concat());
+    bench(criterion, "csv", MATCHES, |context| {
+        let table = text::Table::split(context, file.as_bytes(), b',')?;
+        black_box(table.labels(1));
+        Ok(table.numbers(0))
+    });
+}
+
+fn main() {
+    let mut criterion = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(300))
+        .measurement_time(Duration::from_secs(2))
+        .configure_from_args();
+    for area in [shots, scorelines, averages, odds, seasons, ratings, shot_xg, reading] {
+        area(&mut criterion);
+    }
+    criterion.final_summary();
+}

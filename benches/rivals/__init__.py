@@ -1,0 +1,1 @@
+"""The other ways to do what xgkit does. None of them validates its input."""
