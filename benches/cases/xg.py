@@ -26,7 +26,8 @@ def _features(network, shots):
 
 def _classifier(network, matrix):
     """Return scikit-learn's own form of the network."""
-    classifier = MLPClassifier(network.weights.shape[1:]).partial_fit(matrix[:1], [0], [0, 1])
+    classifier = MLPClassifier(network.weights.shape[1:])
+    classifier.partial_fit(matrix[:1], [0], classes=[0, 1])
     bias, output, *slopes = network.weights
     levels = [rows[1:] for rows in network.levels]
     classifier.coefs_ = [np.vstack([*slopes, *levels]), output[:, None].copy()]
