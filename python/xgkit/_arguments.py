@@ -1,25 +1,33 @@
 """Turn users' arguments into what the kernels take. Nothing here imports pandas."""
 
+import datetime
 import math
 import operator
 import os
 import reprlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from numbers import Real
+from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from xgkit.errors import InputError
+from xgkit.limits import MAX_GRID_CELLS
 
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
+Day: TypeAlias = str | datetime.date | np.datetime64
 _Choice = TypeVar("_Choice")
 
 
-def as_floats(name: str, values: ArrayLike) -> Floats:
-    """Return C-ordered float64 of the same shape. Missing values become NaN."""
+def as_floats(name: str, values: ArrayLike, most: int = MAX_GRID_CELLS) -> Floats:
+    """Return C-ordered float64 of the same shape, if it has at most `most` values.
+
+    Missing values become NaN.
+    """
+    check_size(name, values, most)
     if isinstance(values, np.ma.MaskedArray):
         values = np.where(np.ma.getmaskarray(values), np.nan, as_floats(name, values.data))
     try:
@@ -34,6 +42,16 @@ def as_floats(name: str, values: ArrayLike) -> Floats:
     return array if array.flags.aligned else array.copy()
 
 
+def check_size(name: str, values: object, most: int = MAX_GRID_CELLS) -> None:
+    """Refuse a view or a range that takes no memory now, but too much once it is copied."""
+    if isinstance(values, np.ndarray):
+        too_many = values.size > most
+    else:
+        too_many = isinstance(values, range) and bool(values[most:])
+    if too_many:
+        raise InputError(f"{name} has more than {most:,} values, the limit for this call")
+
+
 def _as_float(value: Any) -> float:
     if isinstance(value, str | bytes):
         raise TypeError
@@ -43,6 +61,7 @@ def _as_float(value: Any) -> float:
 def as_integers(name: str, values: ArrayLike) -> Integers:
     """Return C-ordered int64 of the same shape. Floats must be whole."""
     if isinstance(values, np.ndarray) and type(values) is np.ndarray and values.dtype.kind == "i":
+        check_size(name, values)
         return np.require(values, np.int64, ["C", "A"])
     floats = as_floats(name, values)
     whole = (np.abs(floats) <= 2**53) & (floats == np.floor(floats))
@@ -51,16 +70,25 @@ def as_integers(name: str, values: ArrayLike) -> Integers:
     return floats.astype(np.int64)
 
 
-def broadcast(**arrays: Floats) -> list[Floats]:
-    """Return the named arrays in C order and one common shape."""
-    shapes = [array.shape for array in arrays.values()]
-    if len(set(shapes)) == 1:
-        return list(arrays.values())
+def common_shape(most: int = MAX_GRID_CELLS, /, **shapes: tuple[int, ...]) -> tuple[int, ...]:
+    """Return the shape to which the named ones broadcast, if it has at most `most` values."""
     try:
-        shape = np.broadcast_shapes(*shapes)
+        shape = np.broadcast_shapes(*shapes.values())
+        if math.prod(shape) <= most:
+            return shape
+        remedy = f"together they make more than {most:,} values, the limit for this call"
     except ValueError:
-        found = ", ".join(f"{name} has shape {array.shape}" for name, array in arrays.items())
-        raise InputError(f"{found}; give them one shape, or a single value") from None
+        remedy = "give them one shape, or a single value"
+    found = ", ".join(f"{name} has shape {shape}" for name, shape in shapes.items())
+    raise InputError(f"{found}; {remedy}")
+
+
+def broadcast(most: int, /, **arrays: Floats) -> list[Floats]:
+    """Return the named arrays in C order and their `common_shape`."""
+    shapes = {name: array.shape for name, array in arrays.items()}
+    if len(set(shapes.values())) == 1:
+        return list(arrays.values())
+    shape = common_shape(most, **shapes)
     return [np.require(np.broadcast_to(array, shape), None, "C") for array in arrays.values()]
 
 
@@ -81,11 +109,45 @@ def as_count(name: str, value: Any, low: int, high: int) -> int:
 
 def as_number(name: str, value: Any, low: float, high: float) -> float:
     """Return one real number from `low` to `high`."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high:
+    fits = isinstance(value, Real) and not (isinstance(value, int) and value.bit_length() > 1_000)
+    if isinstance(value, bool) or not fits or not low <= float(value) <= high:
         raise InputError(
             f"{name} is {reprlib.repr(value)}, but must be a number from {low:g} to {high:g}"
         )
     return float(value)
+
+
+def as_flag(name: str, value: Any) -> bool:
+    """Return True or False. Anything else is refused, since the text "no" would count as true."""
+    if not isinstance(value, int | np.integer | np.bool_) or value not in (0, 1):
+        raise InputError(f"{name} is {reprlib.repr(value)}, but must be True or False")
+    return bool(value)
+
+
+def as_day(name: str, value: Day) -> np.datetime64:
+    """Return a calendar day. Text must put the year first, so that it has one reading."""
+    given = value.astype("datetime64[D]").item() if isinstance(value, np.datetime64) else value
+    try:
+        given = datetime.datetime.fromisoformat(given.strip()) if isinstance(given, str) else given
+        if isinstance(given, datetime.date):
+            return np.datetime64(datetime.date.fromordinal(given.toordinal()))
+    except (ValueError, NotImplementedError):
+        pass
+    raise InputError(f"{name} is {reprlib.repr(value)}, but must be a date such as '2021-01-31'")
+
+
+def as_path(name: str, value: Any) -> Path:
+    """Return the path of a file or folder, with ``~`` expanded."""
+    text = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not isinstance(text, str) or not text or "\0" in text:
+        raise InputError(f"{name} is {reprlib.repr(value)}, but must be a path")
+    return Path(text).expanduser()
+
+
+def is_several(value: Any) -> bool:
+    """Return whether an argument that takes one value or a list of them was given a list."""
+    single = isinstance(value, str | bytes | Mapping) or getattr(value, "ndim", None) == 0
+    return isinstance(value, Iterable) and not single
 
 
 def as_seed(seed: int | None) -> int:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from xgkit import _core
-from xgkit._arguments import Floats, Integers, as_count, as_floats, as_number
+from xgkit._arguments import Floats, Integers, as_count, as_flag, as_floats, as_number, check_size
 from xgkit.errors import InputError
 
 _LONGEST_WINDOW = 10**15
@@ -29,7 +29,7 @@ def sma(
     groups
         A label for each row, such as its team. A row's mean draws on its own group alone.
     min_periods
-        The fewest values that make a mean.
+        The fewest values that make a mean: at most `window`.
     include_current
         Count each row's own value too. Leave it off for anything that forecasts that row.
 
@@ -62,8 +62,10 @@ def ema(
 
     Parameters
     ----------
-    values, groups, min_periods, include_current
+    values, groups, include_current
         As in `sma`.
+    min_periods
+        The fewest values that make a mean.
     span
         1 or more. Each value weighs ``1 - 2 / (span + 1)`` times as much as the next.
 
@@ -101,13 +103,14 @@ def _means(
         exponential=exponential,
         window=window,
         min_periods=min_periods,
-        current=bool(current),
+        current=as_flag("include_current", current),
     )
 
 
 def _group_codes(groups: ArrayLike | None, rows: int) -> tuple[Integers, int]:
     if groups is None:
         return np.zeros(rows, np.int64), 1
+    check_size("groups", groups)
     # A pandas column numbers its labels fastest as it stands; a list may mix 1 with "1".
     labels = groups if hasattr(groups, "factorize") else None
     if labels is None:
@@ -123,6 +126,8 @@ def _group_codes(groups: ArrayLike | None, rows: int) -> tuple[Integers, int]:
 
     import pandas as pd
 
+    if isinstance(labels, np.ndarray) and not labels.dtype.isnative:
+        labels = labels.astype(labels.dtype.newbyteorder("="))
     try:
         codes, names = pd.Series(labels, copy=False).factorize()
     except TypeError as error:

@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from xgkit import _core
-from xgkit._arguments import as_choice, as_count
+from xgkit._arguments import as_choice, as_count, as_flag
 from xgkit.errors import InputError
 from xgkit.leagues import league_name, season_year
 from xgkit.limits import MAX_RATED_TEAMS
@@ -60,9 +62,9 @@ class LeagueRules:
         checked = {
             "tie_breaks": _criteria("tie_breaks", self.tie_breaks),
             "two_teams": None if self.two_teams is None else _criteria("two_teams", self.two_teams),
-            "restart": bool(self.restart),
+            "restart": as_flag("restart", self.restart),
             "meetings": as_count("meetings", self.meetings, 0, 1_000),
-            "points_per_match": bool(self.points_per_match),
+            "points_per_match": as_flag("points_per_match", self.points_per_match),
             "play_offs": tuple(as_count("a play-off place", p, 1, MAX_RATED_TEAMS) for p in places),
         }
         for name, value in checked.items():
@@ -78,7 +80,7 @@ Rules: TypeAlias = LeagueRules | Sequence[str] | Mapping[str, LeagueRules | Sequ
 
 
 def _as_list(name: str, values: Any) -> Sequence[Any]:
-    if isinstance(values, str) or not isinstance(values, Sequence):
+    if isinstance(values, str | bytes) or not isinstance(values, Sequence):
         raise InputError(f"{name} is {reprlib.repr(values)}, but must be a list")
     return values
 
@@ -159,6 +161,12 @@ def as_rules(rules: Rules, leagues: Sequence[str]) -> dict[str, LeagueRules]:
 
 def _as_league_rules(rules: LeagueRules | Sequence[str]) -> LeagueRules:
     return rules if isinstance(rules, LeagueRules) else LeagueRules(_as_list("rules", rules))
+
+
+def was_stopped(league: str, season: int | None, day: np.datetime64 | None) -> bool:
+    """Return whether a season had been given up by `day`, or ever for None."""
+    last_day = STOPPED_SEASONS.get((league, season or 0))
+    return last_day is not None and (day is None or bool(day > np.datetime64(last_day)))
 
 
 def choose_rules(

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from xgkit import _core
 from xgkit._arguments import Floats, as_count, as_floats, broadcast
-from xgkit.limits import MAX_GOALS
+from xgkit.limits import MAX_GOALS, MAX_GRID_CELLS
 
 
 def outcome_probabilities(
@@ -33,7 +33,7 @@ def outcome_probabilities(
     """
     if isinstance(home_rate, float) and isinstance(away_rate, float) and isinstance(rho, float):
         return _core.pair_probabilities(home_rate, away_rate, rho)
-    return _core.outcome_probabilities(*_rates(home_rate, away_rate, rho))
+    return _core.outcome_probabilities(*_rates(home_rate, away_rate, rho, cells=3))
 
 
 def scoreline_grid(
@@ -62,7 +62,9 @@ def scoreline_grid(
         `limits.MAX_GRID_CELLS` cells.
     """
     max_goals = as_count("max_goals", max_goals, 0, MAX_GOALS)
-    return _core.scoreline_grids(*_rates(home_rate, away_rate, rho), max_goals)
+    return _core.scoreline_grids(
+        *_rates(home_rate, away_rate, rho, (max_goals + 1) ** 2), max_goals
+    )
 
 
 def forecast_outcomes(home_rate: Floats, away_rate: Floats, rho: ArrayLike = 0.0) -> Floats:
@@ -77,11 +79,15 @@ def forecast_outcomes(home_rate: Floats, away_rate: Floats, rho: ArrayLike = 0.0
     return probabilities
 
 
-def _rates(home: ArrayLike, away: ArrayLike, rho: ArrayLike) -> tuple[Floats, Floats, Floats]:
-    rates = {"home_rate": as_floats("home_rate", home), "away_rate": as_floats("away_rate", away)}
-    rho = as_floats("rho", rho)
+def _rates(
+    home: ArrayLike, away: ArrayLike, rho: ArrayLike, cells: int
+) -> tuple[Floats, Floats, Floats]:
+    """Return the arguments in one shape, for a result that has `cells` for each match."""
+    most = MAX_GRID_CELLS // cells
+    home, away = as_floats("home_rate", home, most), as_floats("away_rate", away, most)
+    rho = as_floats("rho", rho, most)
     if rho.ndim:
-        home, away, rho = broadcast(**rates, rho=rho)
+        home, away, rho = broadcast(most, home_rate=home, away_rate=away, rho=rho)
     else:
-        home, away = broadcast(**rates)
+        home, away = broadcast(most, home_rate=home, away_rate=away)
     return home, away, rho

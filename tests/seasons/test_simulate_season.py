@@ -95,12 +95,31 @@ def test_fixtures_that_a_model_cannot_forecast_go_to_the_default():
 @pytest.mark.parametrize("ids", [lambda ids: ids, lambda ids: "m" + ids.astype(str)])
 def test_fixtures_are_filled_in_on_request_and_missed_aloud(ids):
     played = SO_FAR.dropna().assign(match_id=lambda rows: ids(rows.match_id), neutral=False)
-    with pytest.warns(xk.DataWarning, match="lacks 45 of the fixtures"):
-        ended = simulate(played).summary
+    for short in (played, SO_FAR.head(len(played) + 5)):
+        with pytest.raises(xk.InputError, match=r"lacks 4\d of the fixtures.*fill_fixtures=True"):
+            simulate(short)
+    ended = simulate(played, fill_fixtures=False).summary
     assert ended.points_mean.tolist() == ended.points.tolist()
     filled, listed = simulate(played, fill_fixtures=True), simulate(SO_FAR)
     means = [odds.summary.set_index("team").points_mean.sort_index() for odds in (filled, listed)]
     np.testing.assert_allclose(*means, atol=0.4)
+
+
+def test_a_hole_in_a_season_that_goes_on_is_only_a_warning():
+    with pytest.warns(xk.DataWarning, match="lacks 1 of the fixtures"):
+        simulate(SO_FAR.drop(index=100))
+
+
+def test_results_alone_of_a_longer_format_are_not_final_odds():
+    with pytest.raises(xk.InputError, match="lists no match to play"):
+        simulate(SO_FAR.dropna().assign(season=2030))
+
+
+def test_as_of_knows_nothing_of_later_postponements():
+    delay = pd.to_timedelta(90 * (MATCHES.date >= DAY), "D")
+    assert_same(
+        simulate(MATCHES.assign(date=MATCHES.date + delay), as_of=DAY), simulate(MATCHES, as_of=DAY)
+    )
 
 
 def test_supposed_results_deductions_and_awarded_scores():

@@ -158,6 +158,60 @@ def test_holes_are_flagged_for_the_teams_that_they_touch():
     assert flags(no_xg) == dict.fromkeys(teams, "1 match without xG")
 
 
+def test_whole_rounds_that_the_newest_season_skips_are_flagged():
+    assert (
+        list(flags(SEASON.drop(index=range(25, 35))).values())
+        == ["2 matches missing or postponed"] * 10
+    )
+    overdue = SEASON.assign(**SEASON[["home_goals", "away_goals"]].mask(SEASON.date.dt.month == 11))
+    assert len(flags(overdue)) == 10
+
+
+def test_a_big_league_that_starts_late_or_pauses_is_flagged():
+    england = synthetic_season(20).assign(league="EPL")
+    late, paused = england[england.date > "2030-10-15"], england[england.date.dt.month != 3]
+    assert set(flags(late).values()) == {"no results from 2030-09-01 to 2030-10-18"}
+    assert set(flags(paused).values()) == {"no results from 2031-02-25 to 2031-04-04"}
+
+
+def test_one_clubs_matches_flag_its_rivals():
+    own = SEASON[(SEASON.home_team == "Team 00") | (SEASON.away_team == "Team 00")]
+    assert list(flags(own).values()) == ["16 matches missing"] * 9
+
+
+def test_a_cup_has_no_flags():
+    games = [(f"T{n}", f"T{n + left}", 1, 0) for left in (16, 8, 4, 2, 1) for n in range(left)]
+    cup = results(*games, date=pd.date_range("2030-08-01", periods=31, freq="5D"))
+    assert flags(cup) == {}
+
+
+def test_an_unnamed_opponent_is_no_team():
+    shots = pd.DataFrame({"match_id": [1, 1, 2], "team": list("ABA"), "xg": [0.9, 0.01, 0.02]})
+    with pytest.warns(xk.DataWarning, match="only one team has shots"):
+        shots = xk.read_shots(shots)
+    table = xk.league_table(shots)
+    assert table[["team", "played", "xposition"]].to_numpy().tolist() == [["A", 2, 1], ["B", 1, 2]]
+    with pytest.raises(xk.InputError, match="opponent column"):
+        xk.replay_season(shots)
+
+
+@pytest.mark.parametrize("venue", ["home", "away"])
+def test_a_neutral_match_is_neither_home_nor_away(venue):
+    found = xk.league_table(SEASON.assign(neutral=SEASON.index >= 45), venue=venue)
+    pd.testing.assert_frame_equal(found, xk.league_table(SEASON[:45], venue=venue))
+    with pytest.raises(xk.InputError, match="every match is neutral"):
+        xk.league_table(SEASON.assign(neutral=True), venue=venue)
+
+
+def test_correlate_leaves_out_points_that_have_no_xpts_and_warns_of_part_seasons():
+    table = xk.league_table(SEASON.assign(home_xg=SEASON.home_xg.mask(SEASON.index < 10)))
+    with pytest.warns(xk.DataWarning, match="10 team-seasons are left out"):
+        assert xk.correlate(table).n == 0
+    table = xk.league_table(pd.concat([SEASON, synthetic_season(year=2031)[:15]]))
+    with pytest.warns(xk.DataWarning, match="played from 3 to 18 matches"):
+        xk.correlate(table)
+
+
 def test_a_season_cut_short_is_flagged_once_the_next_has_begun():
     matches = pd.concat([SEASON[:80], synthetic_season(year=2031)])
     assert set(flags(matches, season=2030).values()) == {"2 matches missing"}

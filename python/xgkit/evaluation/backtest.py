@@ -101,7 +101,7 @@ def backtest(
         raise InputError(
             f"executor is {reprlib.repr(executor)}, but must be one such as ProcessPoolExecutor()"
         )
-    if progress is not None and not callable(progress):
+    if progress is not None and (isinstance(progress, type) or not callable(progress)):
         raise InputError(f"progress is {reprlib.repr(progress)}, but must be a function or None")
     history = History.of(matches)
     if not len(history):

@@ -3,11 +3,11 @@
 import os
 import reprlib
 from collections import Counter
-from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
+from xgkit._arguments import is_several
 from xgkit.errors import InputError, warn
 from xgkit.evaluation.outside import ForecastTable
 from xgkit.models.base import Model
@@ -54,7 +54,7 @@ def _flatten(models: Any) -> list[Model]:
         return [ForecastTable(rows, str(name)) for name, rows in groups]
     if isinstance(models, os.PathLike):
         return [ForecastTable(models)]
-    if isinstance(models, Iterable) and not isinstance(models, str | bytes | Mapping):
+    if is_several(models):
         return [model for entry in models for model in _flatten(entry)]
     raise InputError(
         f"models holds {reprlib.repr(models)}, which is neither a model, with `name` and "

@@ -115,7 +115,7 @@ def rates_from_odds(
         totals = totals.ravel()
     rates = _core.rates_from_odds(prices.ravel(), totals, as_number("rho", rho, -1, 1), method)
     home, away = rates.reshape(-1, 2).T.copy().reshape(2, *shape)
-    unsolved = np.isnan(home) & ~np.isnan(prices @ np.ones(3))
+    unsolved = np.isnan(home) & ~np.isnan(prices).any(axis=-1)
     if unsolved.any():
         raise InputError(
             f"no goal rates give the prices {describe_first('odds', prices, unsolved)}; "

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from xgkit import _core
-from xgkit._arguments import Floats, as_choice, as_floats, as_integers
+from xgkit._arguments import Floats, as_choice, as_flag, as_floats, as_integers, common_shape
 from xgkit._display import Displayed
 from xgkit.errors import InputError
 from xgkit.evaluation.implied import as_odds, describe_first
-from xgkit.limits import MAX_GOALS
+from xgkit.limits import MAX_GOALS, MAX_GRID_CELLS
 from xgkit.tables import OUTCOMES, SIDES
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class Selection(Displayed):
     def edge(self, odds: ArrayLike) -> Floats:
         """Return the expected profit of one unit staked at these decimal `odds`."""
         prices = as_odds("odds", odds)
-        _check_shape("odds", prices.shape, np.shape(self.win))
+        common_shape(odds=prices.shape, matches=np.shape(self.win))
         return (self.win + self.half_win / 2) * (prices - 1) - self.loss - self.half_loss / 2
 
     def _columns(self) -> dict[str, Floats]:
@@ -116,10 +116,8 @@ class Markets(Displayed):
 
     def both_teams_to_score(self, yes: bool = True) -> Selection:
         """Back both sides to score, or with False at least one not to."""
-        if not isinstance(yes, bool | np.bool_):
-            raise InputError(f"yes is {yes!r}, but must be True or False")
         both = self._grid[..., 1:, 1:].sum(axis=(-2, -1))
-        return _win_or_lose(both if yes else 1 - both)
+        return _win_or_lose(both if as_flag("yes", yes) else 1 - both)
 
     def correct_score(self, home_goals: ArrayLike, away_goals: ArrayLike) -> Selection:
         """Back one exact score. A score beyond the grid has probability 0."""
@@ -127,8 +125,7 @@ class Markets(Displayed):
         if (home < 0).any() or (away < 0).any():
             raise InputError("home_goals and away_goals cannot be negative")
         *shape, rows, columns = self._grid.shape
-        _check_shape("away_goals", away.shape, home.shape)
-        _check_shape("the score", np.broadcast_shapes(home.shape, away.shape), tuple(shape))
+        common_shape(home_goals=home.shape, away_goals=away.shape, matches=tuple(shape))
         cell = (*np.indices(shape, sparse=True), home.clip(0, rows - 1), away.clip(0, columns - 1))
         return _win_or_lose(self._grid[cell] * ((home < rows) & (away < columns)))
 
@@ -241,7 +238,7 @@ def _settle(chances: Floats, goals: Floats, line: Floats) -> Selection:
 
     A quarter line is half a stake on each neighbouring line, so a quarter either way is a half.
     """
-    _check_shape("line", line.shape, chances.shape[:-1])
+    common_shape(MAX_GRID_CELLS // len(goals), line=line.shape, matches=chances.shape[:-1])
     quarters = ((goals + line[..., np.newaxis]) * 4).clip(-2, 2)
     missing = line * 0
     endings = (np.einsum("...g,...g->...", chances, quarters == k) for k in (2, 1, 0, -1, -2))
@@ -251,13 +248,3 @@ def _settle(chances: Floats, goals: Floats, line: Floats) -> Selection:
 def _win_or_lose(chance: Floats) -> Selection:
     win = np.clip(chance, 0, 1)
     return Selection(win, win * 0, win * 0, win * 0, 1 - win)
-
-
-def _check_shape(name: str, shape: tuple[int, ...], other: tuple[int, ...]) -> None:
-    try:
-        np.broadcast_shapes(shape, other)
-    except ValueError:
-        raise InputError(
-            f"{name} has shape {shape}, which does not fit shape {other}; "
-            "give one value, or one for each match"
-        ) from None

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 
-from xgkit._arguments import Floats, as_choice, as_floats
+from xgkit._arguments import Floats, as_choice, as_floats, check_size
 from xgkit.errors import InputError
 
 OddsFormat: TypeAlias = Literal["decimal", "fractional", "american"]
@@ -72,6 +72,7 @@ def convert_odds(odds: Any, source: OddsFormat, target: OddsFormat = "decimal") 
 def _numbers(odds: Any, source: OddsFormat) -> Floats:
     if np.ma.isMaskedArray(odds) or getattr(getattr(odds, "dtype", None), "kind", "O") in "iuf":
         return as_floats("odds", odds)
+    check_size("odds", odds)
     values = np.array(odds, object)
     for place, value in np.ndenumerate(values):
         if isinstance(value, str):

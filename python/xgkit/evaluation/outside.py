@@ -1,5 +1,6 @@
 """Forecasts that were made elsewhere, as a model."""
 
+import reprlib
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
@@ -40,6 +41,16 @@ class ForecastTable:
     name: str = "outside"
     _: KW_ONLY
     aliases: Mapping[str, str] | None = None
+
+    def __post_init__(self) -> None:
+        aliases = {} if self.aliases is None else self.aliases
+        if not isinstance(aliases, Mapping) or not all(
+            isinstance(name, str) for pair in aliases.items() for name in pair
+        ):
+            raise InputError(
+                f"aliases is {reprlib.repr(aliases)}, but must be a dict like "
+                "{'name in the table': 'name in the matches'}"
+            )
 
     def predict(self, matches: Any) -> pd.DataFrame:
         """Look up the forecast of each match.

@@ -46,7 +46,8 @@ def bookmaker_forecast(history: History, book: str | None) -> Forecast | None:
     """Return the bookmaker's forecast, or None if models are to be compared without one."""
     if book is None:
         return None
-    if book == DEFAULT_BOOKMAKER and not any(
+    is_default = isinstance(book, str) and book == DEFAULT_BOOKMAKER
+    if is_default and not any(
         _has_prices(history, name, "1x2") for name in bookmakers(history.frame.columns)
     ):
         warn(

@@ -1,17 +1,16 @@
 """Choose the matches that a backtest scores, and account for the rest."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xgkit._arguments import Integers
+from xgkit._arguments import Integers, as_day, is_several
 from xgkit.errors import InputError
 from xgkit.evaluation.forecasts import Forecast
 from xgkit.leagues import season_year
 from xgkit.models.history import History
-from xgkit.xpts.campaigns import as_day
 
 
 class Sample(NamedTuple):
@@ -47,10 +46,8 @@ def in_period(history: History, start: Any, end: Any, seasons: Any) -> NDArray[n
     inside = (first <= history.day) & (history.day <= last)
     if seasons is None:
         return inside
-    listed = isinstance(seasons, Iterable) and not isinstance(seasons, str)
-    return inside & np.isin(
-        history.season, list(map(season_year, seasons if listed else [seasons]))
-    )
+    years = map(season_year, seasons if is_several(seasons) else [seasons])
+    return inside & np.isin(history.season, list(years))
 
 
 def choose_sample(

@@ -5,12 +5,16 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from xgkit._arguments import Integers
-from xgkit.errors import InputError
+from xgkit.errors import InputError, warn
 from xgkit.tables import MATCH_KEYS
 from xgkit.xpts.campaigns import Campaign, Mask, calendar_days
 
-# The days that fixtures without dates are spread over, if they make up a whole season.
-_SEASON_DAYS = 280
+# The days that a whole season's fixtures are taken to be spread over.
+SEASON_DAYS = 280
+# So few fixtures, lacking from a season that has others to play, are holes in the data.
+_FEW = 2
+# Up to these sizes, teams may be a play-off, or a group in which each pair meets once.
+_PLAY_OFF, _GROUP = 4, 6
 _KNOWN_AHEAD = {*MATCH_KEYS, "neutral", "home_rate", "away_rate", "rho"} - {
     "home_goals",
     "away_goals",
@@ -19,11 +23,45 @@ _KNOWN_AHEAD = {*MATCH_KEYS, "neutral", "home_rate", "away_rate", "rho"} - {
 
 def unlisted(campaign: Campaign) -> tuple[Integers, Integers] | None:
     """Return the home and away teams that a double round robin lacks, or None if it is not one."""
-    teams = len(campaign.teams)
-    listed = np.eye(teams, dtype=np.int64)
-    np.add.at(listed, (campaign.home, campaign.away), 1)
+    listed = _listed(campaign) + np.eye(len(campaign.teams), dtype=np.int64)
     home, away = np.nonzero(listed == 0)
     return (home, away) if listed.max() == 1 else None
+
+
+def check_complete(campaign: Campaign, to_play: Mask, priced: Mask, *, over: bool) -> None:
+    """Refuse a fixture list that seems to stop short, since its odds would crown today's leader.
+
+    `priced` marks the fixtures that come with rates, and `over` says that a later season is listed.
+    """
+    teams, listed = len(campaign.teams), _listed(campaign)
+    remedy = "if the season is all there, say so with fill_fixtures=False"
+    if listed.max() > 1:
+        if not (to_play.any() or over or teams <= _GROUP or np.ptp(listed[listed > 0]) == 0):
+            raise InputError(
+                f"{campaign.label} lists no match to play; add its fixtures as rows without goals "
+                f"or, {remedy}"
+            )
+        return
+    lacking = teams * (teams - 1) - len(campaign.rows)
+    if not lacking:
+        return
+    message = (
+        f"{campaign.label} lacks {lacking:,} of the fixtures of a double round robin; "
+        f"fill_fixtures=True plays them too or, {remedy}"
+    )
+    all_meet = np.count_nonzero(listed + listed.T) == teams * (teams - 1)
+    small = teams <= (_GROUP if all_meet else _PLAY_OFF)
+    chosen = to_play.any() and priced[to_play].all()
+    if not (small or chosen or (lacking <= _FEW and (over or to_play.any()))):
+        raise InputError(message)
+    warn(message)
+
+
+def _listed(campaign: Campaign) -> Integers:
+    """Return how often each team is listed at home to each other."""
+    teams = len(campaign.teams)
+    pairings = campaign.home * teams + campaign.away
+    return np.bincount(pairings, minlength=teams * teams).reshape(teams, teams)
 
 
 def with_unlisted(matches: pd.DataFrame, campaign: Campaign) -> pd.DataFrame:
@@ -63,7 +101,7 @@ def fixture_days(
     days = campaign.day[to_play]
     dated = days >= earliest
     start = days[dated].min() if dated.any() else earliest
-    span = _SEASON_DAYS * to_play.mean()
+    span = SEASON_DAYS * to_play.mean()
     days[~dated] = start + np.linspace(0, span, (~dated).sum()).astype("timedelta64[D]")
     return days
 

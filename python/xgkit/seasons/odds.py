@@ -76,7 +76,7 @@ class SeasonReplay(SeasonOdds):
         """
         if "luck" not in self.summary:
             raise InputError("the shots have no scores, so there is no real total to judge")
-        if team not in self.positions.index:
+        if not isinstance(team, str) or team not in self.positions.index:
             names = ", ".join(sorted(self.positions.index))
             raise InputError(f"{team!r} is no team of this season; it has {names}")
         (row,) = self.summary[self.summary["team"] == team].to_dict("records")

@@ -14,6 +14,7 @@ from xgkit.limits import MAX_SEASON_TEAMS
 from xgkit.rules import LeagueRules
 from xgkit.seasons.odds import SeasonOdds, SeasonReplay
 from xgkit.seasons.zones import Zones, as_zones
+from xgkit.tables import UNKNOWN_TEAM
 from xgkit.xpts.campaigns import Campaign, known, select
 from xgkit.xpts.flags import match_note
 from xgkit.xpts.standings import standings
@@ -79,8 +80,13 @@ def one_league(
     return chosen
 
 
-def check_size(campaign: Campaign) -> None:
-    """Refuse a league too large to simulate."""
+def check_teams(campaign: Campaign) -> None:
+    """Refuse a league too large to simulate, or one that does not name all its teams."""
+    if UNKNOWN_TEAM in campaign.teams:
+        raise InputError(
+            f"a match of {campaign.label} names only one of its teams; a season needs both, "
+            "so add an opponent column, or home_team and away_team"
+        )
     if len(campaign.teams) > MAX_SEASON_TEAMS:
         raise InputError(
             f"{campaign.label} has {len(campaign.teams):,} teams, but a simulated season can have "

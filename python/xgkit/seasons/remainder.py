@@ -6,13 +6,13 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from xgkit._arguments import Floats, Integers
-from xgkit.errors import InputError, warn
+from xgkit._arguments import Floats, Integers, as_flag
+from xgkit.errors import InputError
 from xgkit.models.base import Model
-from xgkit.rules import LeagueRules, Rules, as_rules, choose_rules
+from xgkit.rules import LeagueRules, Rules, as_rules, choose_rules, was_stopped
 from xgkit.seasons import fixtures, strengths
 from xgkit.seasons.odds import SeasonOdds
-from xgkit.seasons.playout import AtRates, AtRatings, Playout, check_size, one_league
+from xgkit.seasons.playout import AtRates, AtRatings, Playout, check_teams, one_league
 from xgkit.seasons.zones import Zones
 from xgkit.sources.frames import as_matches
 from xgkit.xpts.campaigns import Campaign, Mask, before, calendar_days, known, pair, require_dates
@@ -52,7 +52,7 @@ class Remainder:
         chosen = one_league(everything, league, season)
         running = [] if day is None else [c for c in chosen if (c.day >= day).any()]
         campaign = running[0] if running else chosen[-1]
-        check_size(campaign)
+        check_teams(campaign)
         has_goals, has_xg = (
             known(pair(matches, name))[campaign.rows].any() for name in ("goals", "xg")
         )
@@ -61,15 +61,15 @@ class Remainder:
                 f"{campaign.label} has xG but no scores, so there is no table to go on from; "
                 "add home_goals and away_goals, or use replay_season"
             )
-        if fill_fixtures:
+        if fill_fixtures is None:
+            if not was_stopped(campaign.league, campaign.season, day):
+                to_play = ~(known(pair(matches, "goals"))[campaign.rows] & before(campaign, day))
+                priced = known(pair(matches, "rate"))[campaign.rows]
+                newest = [c for c in everything if c.league == campaign.league][-1]
+                fixtures.check_complete(campaign, to_play, priced, over=campaign is not newest)
+        elif as_flag("fill_fixtures", fill_fixtures):
             matches = fixtures.with_unlisted(matches, campaign)
             (campaign,) = (c for c in Campaign.split(matches) if campaign.rows[0] in c.rows)
-        elif fill_fixtures is None and (pairs := fixtures.unlisted(campaign)) and len(pairs[0]):
-            warn(
-                f"{campaign.label} lacks {len(pairs[0])} of the fixtures of a double round robin, "
-                "and ends here without them; fill_fixtures=True plays them too, and "
-                "fill_fixtures=False says that the list is complete"
-            )
         ruled = given_scores("awarded", awarded, [campaign], matches)
         return cls(
             matches=matches,
@@ -97,11 +97,11 @@ class Remainder:
             "supposed": known(self.supposed).sum(),
         }
 
-        rates = strengths.rates_in(self.matches, campaign.rows[to_play], "the matches")
+        rates = strengths.rates_in(self.matches, campaign.rows[to_play])
         method["at the given rates"] = known(rates).sum()
         at_ratings: AtRatings | None = None
         if not known(rates).all():
-            table, days = self._seen_by_models(day, ~known(real))
+            table, start = self._seen_by_models(day, ~known(real))
             if model is not None and not hasattr(model, "outlook"):
                 open_ = ~known(rates)
                 rates[open_] = strengths.predicted_rates(
@@ -111,7 +111,7 @@ class Remainder:
                 model = None
             if len(rated := to_play[~known(rates)]):
                 name, at_ratings = strengths.drawn_ratings(
-                    model, table, campaign, rated, days[rated]
+                    model, table, campaign, rated, start, (~known(real)).mean()
                 )
                 method[f"at ratings drawn from {name}"] = len(rated)
         return Playout(
@@ -124,28 +124,33 @@ class Remainder:
             at_ratings=at_ratings,
         ).run(SeasonOdds, self.zones, n_sims, seed, method)
 
-    def _seen_by_models(self, day: np.datetime64 | None, to_come: Mask) -> tuple[pd.DataFrame, Any]:
-        """Return the table with nothing that is not yet known, and the day of each of its matches.
+    def _seen_by_models(
+        self, day: np.datetime64 | None, to_come: Mask
+    ) -> tuple[pd.DataFrame, np.datetime64]:
+        """Return the table with nothing that is not yet known, and the day to rate the teams on.
 
         Every fixture is given a day after the last result, so that all results inform it.
         """
         campaign, table = self.campaign, self.matches.reset_index(drop=True)
         dates = table["date"].to_numpy("datetime64[s]", copy=True)
-        if day is None:
-            scored = known(pair(table, "goals"))
-            if np.isnat(dates[scored]).any() or np.isnat(dates).all():
-                raise InputError(
-                    "a model needs the date of every played match; add a date column, "
-                    "or give each fixture a home_rate and an away_rate"
-                )
-            day = self._next_day(calendar_days(table)[scored], to_come)
+        scored = known(pair(table, "goals"))
+        if np.isnat(dates[scored]).any() or np.isnat(dates).all():
+            raise InputError(
+                "a model needs the date of every played match; add a date column, "
+                "or give each fixture a home_rate and an away_rate"
+            )
+        days_played = calendar_days(table)[scored]
+        start = self._next_day(
+            days_played if day is None else days_played[days_played < day], to_come
+        )
+        day = start if day is None else day
         days = campaign.day.copy()
         days[to_come] = fixtures.fixture_days(campaign, to_come, day)
         moved = to_come & (days != campaign.day)
         dates[campaign.rows[moved]] = days[moved]
         dates[np.isnat(dates)] = day
         table["date"] = dates
-        return fixtures.known_before(table, day), days
+        return fixtures.known_before(table, day), start
 
     def _next_day(self, days_played: Any, to_come: Mask) -> np.datetime64:
         """Return the day after the season's last result, or else the day that it starts."""

@@ -9,12 +9,12 @@ from xgkit.errors import InputError, warn
 from xgkit.limits import MAX_SIMS
 from xgkit.rules import Rules, as_rules, choose_rules
 from xgkit.seasons.odds import SeasonReplay
-from xgkit.seasons.playout import AtRates, FromShots, Playout, check_size, one_league
+from xgkit.seasons.playout import AtRates, FromShots, Playout, check_teams, one_league
 from xgkit.seasons.zones import Zones
 from xgkit.sources.chances import Chances, Rebounds
 from xgkit.sources.frames import as_table, is_shots
 from xgkit.xpts.campaigns import Campaign, known, pair
-from xgkit.xpts.flags import missing_matches
+from xgkit.xpts.flags import hole_notes
 from xgkit.xpts.rulings import Deductions, Scores, given_scores, points_deducted
 
 
@@ -75,7 +75,7 @@ def replay_season(
     if not with_xg:
         raise InputError(f"no match of {chosen[-1].label} has xG, so it cannot be replayed")
     campaign = with_xg[-1]
-    check_size(campaign)
+    check_teams(campaign)
     given = as_rules(rules, sorted({other.league for other in everything}))
 
     xg = xg[campaign.rows]
@@ -85,7 +85,7 @@ def replay_season(
     replayed = known(xg) & ~known(ruled) & (known(pitch) | ~has_scores)
     real = np.where(np.isnan(ruled), pitch, ruled)
     settled = np.where(replayed[:, None], np.nan, real)
-    _warn_of_holes(campaign, missing_matches(campaign, replayed | known(real), over=False))
+    _warn_of_holes(campaign, hole_notes(campaign, replayed | known(real), over=False))
 
     again = np.flatnonzero(replayed)
     how = "replayed from shots" if chances else "replayed as Poisson from total xG"

@@ -1,12 +1,13 @@
 """What will happen: the rest of a season, played many times."""
 
+import inspect
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from xgkit._arguments import as_count, as_seed
+from xgkit._arguments import Day, as_count, as_day, as_seed, is_several
 from xgkit.errors import InputError
 from xgkit.limits import MAX_SIMS
 from xgkit.models.base import Model
@@ -15,7 +16,7 @@ from xgkit.seasons.odds import SeasonOdds
 from xgkit.seasons.remainder import Remainder
 from xgkit.seasons.strengths import check_model
 from xgkit.seasons.zones import Zones
-from xgkit.xpts.campaigns import Day, as_day, known
+from xgkit.xpts.campaigns import known
 from xgkit.xpts.rulings import Deductions, Scores
 
 
@@ -56,7 +57,7 @@ def simulate_season(
         one under way or about to start on `as_of`, or else the newest.
     fill_fixtures
         True adds the fixtures that a double round robin lacks. False says that the list is
-        complete. By default none is added, and a warning says if any seems to be missing.
+        complete. By default none is added, and a list that seems to stop short is refused.
     results
         Results to suppose, keyed like `awarded`: a score such as ``(2, 1)``, or ``"home"``,
         ``"draw"`` or ``"away"`` for 1-0, 1-1 or 0-1. They do not change the ratings.
@@ -74,8 +75,8 @@ def simulate_season(
     Raises
     ------
     InputError
-        If the table is not valid, has several leagues and none is chosen, or lacks what an
-        argument names.
+        If the table is not valid, has several leagues and none is chosen, lacks what an
+        argument names, or seems to lack the rest of the season's fixtures.
     """
     n_sims, seed = as_count("n_sims", n_sims, 1, MAX_SIMS), as_seed(seed)
     day = None if as_of is None else as_day("as_of", as_of)
@@ -128,8 +129,12 @@ def title_odds_over_time(
     """
     n_sims, seed = as_count("n_sims", n_sims, 1, MAX_SIMS), as_seed(seed)
     check_model(model)
-    if days is not None and (isinstance(days, str) or not isinstance(days, Iterable)):
+    if days is not None and not is_several(days):
         raise InputError(f"days is {days!r}, but must be a list of dates")
+    if unknown := options.keys() - inspect.signature(simulate_season).parameters.keys():
+        raise InputError(f"{min(unknown)} is no argument of simulate_season")
+    if "as_of" in options:
+        raise InputError("as_of is one day; list the days to run in days")
     chosen = [] if days is None else sorted({as_day("a day", day) for day in days})
     remainder = Remainder.of(matches, chosen[0] if chosen else None, **options)
     chosen = _weekly(remainder) if days is None else chosen

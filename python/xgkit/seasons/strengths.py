@@ -5,16 +5,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from xgkit._arguments import Floats, Integers, as_floats
 from xgkit.errors import InputError, warn
+from xgkit.evaluation.forecasts import run_model
 from xgkit.limits import MAX_RATE
 from xgkit.models.base import Model
 from xgkit.models.choose import best_model
 from xgkit.models.history import History
+from xgkit.seasons.fixtures import SEASON_DAYS
 from xgkit.seasons.playout import AtRatings
-from xgkit.xpts.campaigns import Campaign, known
+from xgkit.xpts.campaigns import Campaign, known, neutral_venues
 
 
 def check_model(model: Any) -> None:
@@ -26,19 +27,19 @@ def check_model(model: Any) -> None:
         )
 
 
-def rates_in(table: pd.DataFrame, rows: Integers, source: str) -> Floats:
+def rates_in(table: pd.DataFrame, rows: Integers) -> Floats:
     """Return the home rate, away rate and rho of some rows, with NaN rates where none is given."""
     rates = np.full((len(rows), 3), np.nan)
     for place, name in enumerate(("home_rate", "away_rate", "rho")):
         if name in table:
-            rates[:, place] = as_floats(f"{name} of {source}", table[name].to_numpy()[rows])
+            rates[:, place] = as_floats(name, table[name].to_numpy()[rows])
     rates[np.isnan(rates[:, 2]), 2] = 0
     usable = ((rates[:, :2] >= 0) & (rates[:, :2] <= MAX_RATE)).all(axis=1)
     wrong = ~usable & ~np.isnan(rates[:, :2]).all(axis=1)
     if wrong.any():
         home, away, _ = rates[wrong.argmax()]
         raise InputError(
-            f"row {table.index[rows[wrong.argmax()]]} of {source} has home_rate {home} and "
+            f"row {table.index[rows[wrong.argmax()]]} has home_rate {home} and "
             f"away_rate {away}; give both, each from 0 to {MAX_RATE:g}, or neither"
         )
     return rates
@@ -46,17 +47,14 @@ def rates_in(table: pd.DataFrame, rows: Integers, source: str) -> Floats:
 
 def predicted_rates(model: Model, matches: pd.DataFrame, rows: Integers) -> Floats:
     """Return what `rates_in` does, from a model that has no ratings to draw."""
-    forecasts = model.predict(matches.copy())
-    if not isinstance(forecasts, pd.DataFrame) or len(forecasts) != len(matches):
-        raise InputError(f"{model.name}'s predict must return a frame with a row for each match")
-    if "home_rate" not in forecasts or "away_rate" not in forecasts:
+    history = History.of(matches)
+    forecast = run_model(model, history).rates
+    if forecast is None:
         raise InputError(
             f"{model.name}'s predict gives no home_rate and away_rate; "
             "a season needs them, since goals settle ties"
         )
-    if matches.index.is_unique and forecasts.index.sort_values().equals(matches.index):
-        forecasts = forecasts.reindex(matches.index)
-    rates = rates_in(forecasts, rows, f"{model.name}'s forecasts")
+    rates = history.restore(np.column_stack(np.broadcast_arrays(*forecast)))[rows]
     if lacking := int((~known(rates)).sum()):
         first = matches.iloc[rows[known(rates).argmin()]]
         warn(
@@ -71,28 +69,17 @@ def drawn_ratings(
     matches: pd.DataFrame,
     campaign: Campaign,
     fixtures: Integers,
-    days: NDArray[np.datetime64],
+    start: np.datetime64,
+    share_to_come: float,
 ) -> tuple[str, AtRatings]:
-    """Return the model's name and its ratings over the days of some of a campaign's fixtures."""
+    """Return the model's name and its ratings for some fixtures, over the season from `start`."""
     history = History.of(matches[matches["league"] == campaign.league])
     model = best_model(history) if model is None else model
-    first = int(days.min().astype(np.int64))
     season = -1 if campaign.season is None else campaign.season
-    outlook = model.outlook(history, campaign.league, season, campaign.teams, first)
-    covariance = outlook.covariance + _days_of_drift(days) * outlook.daily_drift
-    neutral = (
-        matches["neutral"].to_numpy(bool) if "neutral" in matches else np.zeros(len(matches), bool)
-    )
-    venues = neutral[campaign.rows[fixtures]].tolist()
+    day = int(start.astype(np.int64))
+    outlook = model.outlook(history, campaign.league, season, campaign.teams, day)
+    # A final table turns on a team's mean rating over its matches, and a random walk's mean varies
+    # a third as much as its end. The fixtures' own dates would tell of later postponements.
+    covariance = outlook.covariance + SEASON_DAYS * share_to_come / 3 * outlook.daily_drift
+    venues = neutral_venues(matches)[campaign.rows[fixtures]].tolist()
     return model.name, AtRatings(fixtures, venues, outlook.mean, covariance, float(outlook.rho))
-
-
-def _days_of_drift(days: NDArray[np.datetime64]) -> float:
-    """Return the variance, in days' worth, of a random walk's mean over the days of the fixtures.
-
-    A final table turns on a team's mean rating over its matches, so that is what is drawn.
-    The variance is the mean, over all pairs of fixtures, of the earlier one's wait.
-    """
-    waits = np.sort(days - days.min()).astype(np.float64)
-    pairs = 2 * np.arange(len(waits), 0, -1) - 1
-    return float(waits @ pairs / len(waits) ** 2)

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from xgkit._arguments import Floats
+from xgkit._arguments import Floats, as_flag
 from xgkit.xg.columns import Columns
 from xgkit.xg.inputs import Form, Values
 from xgkit.xg.pitch import PENALTY_SPOT, Pitch, off_pitch, pitches_holding
@@ -47,7 +47,7 @@ class Attempts:
         for name, coordinates in (("x", x), ("y", y)):
             rule = "only a penalty can do without its location; fill it in or drop the row"
             columns.sheet.refuse(np.isnan(coordinates) & placed, name, rule)
-        if strict:
+        if as_flag("strict", strict):
             step = 1 + len(x) // _ENOUGH_TO_JUDGE
             pitch.check_pattern(x[::step][placed[::step]], y[::step][placed[::step]])
         depth[~placed], offset[~placed] = PENALTY_SPOT, 0

@@ -6,12 +6,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import resources
-from pathlib import Path
 from typing import Self
 
 import pandas as pd
 
-from xgkit._arguments import Floats
+from xgkit._arguments import Floats, as_path, is_several
 from xgkit._display import Displayed
 from xgkit._files import write_atomically
 from xgkit.errors import InputError
@@ -68,7 +67,7 @@ class XGModel(Displayed):
             If the file cannot be read, is damaged, or comes from a later version of xgkit.
         """
         try:
-            with _as_path(path).open("rb") as file:
+            with as_path("path", path).open("rb") as file:
                 content = file.read(storage.MAX_BYTES + 1)
         except OSError as error:
             raise InputError(f"cannot read the model {path}: {error.strerror}") from None
@@ -90,7 +89,7 @@ class XGModel(Displayed):
         OSError
             If the file cannot be written.
         """
-        write_atomically(_as_path(path), storage.dump(self._fitted, self.description))
+        write_atomically(as_path("path", path), storage.dump(self._fitted, self.description))
 
     def fit(
         self,
@@ -235,16 +234,12 @@ class XGModel(Displayed):
         return [title, f"uses {', '.join(['location', *used])}"]
 
 
-def _as_path(path: str | os.PathLike[str]) -> Path:
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"path is {reprlib.repr(path)}, but must be the name of a file")
-    return Path(path).expanduser()
-
-
 def _extra_columns(extra: str | Sequence[str]) -> list[str]:
     """Return the columns that `extra` adds to those that every model uses."""
     names = [extra] if isinstance(extra, str) else extra
-    if not isinstance(names, Collection) or not all(isinstance(name, str) for name in names):
+    if not (is_several(names) and isinstance(names, Collection)) or not all(
+        isinstance(name, str) for name in names
+    ):
         raise InputError(f"extra is {reprlib.repr(extra)}, but must be a list of column names")
     for name in names:
         refuse_outcome_name(name)

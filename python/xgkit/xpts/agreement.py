@@ -5,13 +5,19 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 
 from xgkit._arguments import Floats, as_floats
 from xgkit._display import Displayed
-from xgkit.errors import InputError
+from xgkit.errors import InputError, warn
+from xgkit.sources.parsing.containers import to_pandas
+from xgkit.xpts.campaigns import Mask
+from xgkit.xpts.flags import matches_without_xg
+
+# The share of its matches without xG past which a team's points and xPts cannot be compared.
+_MOST_UNRATED = 0.1
+_MOST_POINTS = 1e9
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,18 +82,27 @@ def correlate(table: Any) -> Agreement:
     ------
     InputError
         If the table lacks real or expected points or places.
+
+    Warns
+    -----
+    DataWarning
+        If teams are left out because over a tenth of their matches have no xG, or if seasons of
+        very different lengths are compared together.
     """
-    frame = nw.from_native(table, eager_only=True, pass_through=True)
-    present = frame.columns if isinstance(frame, nw.DataFrame) else []
-    real = "pitch_points" if "pitch_points" in present else "points"
+    frame = to_pandas(table)
+    frame = pd.DataFrame() if frame is None else frame
+    real = "pitch_points" if "pitch_points" in frame else "points"
     names = (real, "xpts", "position", "xposition")
-    if lacking := [name for name in names if name not in present]:
+    if lacking := [name for name in names if name not in frame]:
         raise InputError(
             f"the table has no {' or '.join(lacking)} column; "
             "give the league_table of matches that have both scores and xG"
         )
-    columns = np.array([as_floats(name, frame[name].to_numpy()) for name in names])
-    points, xpts, position, xposition = columns[:, np.isfinite(columns).all(axis=0)]
+    columns = np.array([_column(frame, name) for name in names])
+    rows = ~np.isnan(columns).any(axis=0)
+    if "played" in frame and rows.any():
+        rows &= _comparable(frame, rows)
+    points, xpts, position, xposition = columns[:, rows]
     return Agreement(
         len(points),
         _mean_gap(points, xpts),
@@ -95,6 +110,32 @@ def correlate(table: Any) -> Agreement:
         *_pearson(points, xpts),
         *_pearson(position, xposition),
     )
+
+
+def _column(table: pd.DataFrame, name: str) -> Floats:
+    values = as_floats(name, table[name].to_numpy())
+    if values.ndim != 1 or (np.abs(values) > _MOST_POINTS).any():
+        raise InputError(f"{name} must be one column of a league table's figures, or missing ones")
+    return values
+
+
+def _comparable(table: pd.DataFrame, rows: Mask) -> Mask:
+    """Return which teams have points and xPts from much the same matches."""
+    played = _column(table, "played")
+    unrated = [matches_without_xg(flag) for flag in table["flag"]] if "flag" in table else 0
+    partial: Mask = rows & (unrated > _MOST_UNRATED * played)
+    if partial.any():
+        warn(
+            f"{partial.sum():,} team-seasons are left out, since over a tenth of their matches "
+            "gave points but have no xG"
+        )
+    lengths = played[rows & ~partial]
+    if len(lengths) and 2 * lengths.min() < lengths.max():
+        warn(
+            f"these teams played from {lengths.min():.0f} to {lengths.max():.0f} matches, which "
+            "itself ties points to xPts and so raises r; compare rows with a like number played"
+        )
+    return ~partial
 
 
 def _mean_gap(real: Floats, expected: Floats) -> float:

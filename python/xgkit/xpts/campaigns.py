@@ -1,7 +1,5 @@
 """A matches table split into league seasons, with its teams numbered."""
 
-import datetime
-import reprlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
@@ -14,7 +12,6 @@ from xgkit._arguments import Floats, Integers, as_floats
 from xgkit.errors import InputError
 from xgkit.leagues import league_name, season_label, season_year
 
-Day: TypeAlias = str | datetime.date | np.datetime64
 Mask: TypeAlias = NDArray[np.bool_]
 
 
@@ -118,20 +115,16 @@ def known(values: Floats) -> Mask:
     return ~np.isnan(values[:, 0])
 
 
+def neutral_venues(matches: pd.DataFrame) -> Mask:
+    """Return which matches have no home side."""
+    if "neutral" not in matches:
+        return np.zeros(len(matches), bool)
+    return matches["neutral"].to_numpy(bool)
+
+
 def calendar_days(matches: pd.DataFrame) -> NDArray[np.datetime64]:
     """Return the day of each match."""
     return matches["date"].to_numpy("datetime64[s]").astype("datetime64[D]")
-
-
-def as_day(name: str, value: Day) -> np.datetime64:
-    """Return a calendar day. Text must put the year first, so that it has one reading."""
-    try:
-        given = datetime.datetime.fromisoformat(value.strip()) if isinstance(value, str) else value
-        if isinstance(given, datetime.date | np.datetime64) and not pd.isna(given):
-            return np.datetime64(pd.Timestamp(given).date(), "D")
-    except (ValueError, OverflowError, NotImplementedError):
-        pass
-    raise InputError(f"{name} is {reprlib.repr(value)}, but must be a date such as '2021-01-31'")
 
 
 def before(campaign: Campaign, day: np.datetime64 | None) -> Mask:

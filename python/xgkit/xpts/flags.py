@@ -1,15 +1,17 @@
 """Why a row of a table may mislead. A season merely in progress gives no reason."""
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 
 from xgkit._arguments import Floats
 from xgkit.rules import LeagueRules
 from xgkit.xpts.campaigns import Campaign, Mask
+from xgkit.xpts.holes import missing_matches, unusual_pause
 from xgkit.xpts.standings import Columns
 
-# Within any week there is a day between two rounds, when no team should be behind.
-_WEEK = 7
+_WITHOUT_XG = "without xG"
 
 
 def season_flags(
@@ -24,37 +26,28 @@ def season_flags(
     """Return each team's flag, which is empty if all is well."""
     teams = len(campaign.teams)
     notes = (
-        ["season stopped early"] * teams
-        if stopped
-        else missing_matches(campaign, played, over=over),
-        _match_notes(table.get("without_xg", np.zeros(teams)), "without xG"),
+        ["season stopped early"] * teams if stopped else hole_notes(campaign, played, over=over),
+        _match_notes(table.get("without_xg", np.zeros(teams)), _WITHOUT_XG),
         _play_offs(table, rules),
     )
     return np.array(["; ".join(filter(None, own)) for own in zip(*notes, strict=True)], object)
 
 
-def missing_matches(campaign: Campaign, played: Mask, *, over: bool) -> list[str]:
+def hole_notes(campaign: Campaign, played: Mask, *, over: bool) -> list[str]:
     """Return, for each team, a note of the matches that it should have and has not.
 
     `over` says that the league has since begun another season.
     """
-    teams = len(campaign.teams)
-    counts = campaign.total(played, played)
-    full = 2 * (teams - 1)
-    if (counts == full).all() or not played.any():
-        return [""] * teams
-    last = np.sort(campaign.day[played])[-1]
-    if _usual(counts) == full or (over and _is_double_round_robin(campaign, counts)):
-        to_come = ~played & (campaign.day >= last)
-        return _match_notes(full - counts - campaign.total(to_come, to_come), "missing")
-    if np.isnat(last):
-        behind = _usual(counts) - counts - 1
-    else:
-        days = [played & (campaign.day <= last - back) for back in np.arange(_WEEK + 1)]
-        earlier = [campaign.total(by_then, by_then) for by_then in days]
-        behind = np.min([_usual(then) - then for then in earlier], axis=0)
-    # With an odd number of teams, each sits out one round in turn.
-    return _match_notes(behind - teams % 2, "missing or postponed")
+    counts, certain = missing_matches(campaign, played, over=over)
+    if not certain and (pause := unusual_pause(campaign, played)):
+        return [f"no results from {pause[0]} to {pause[1]}"] * len(counts)
+    return _match_notes(counts, "missing" if certain else "missing or postponed")
+
+
+def matches_without_xg(flag: object) -> int:
+    """Return how many matches a flag says have no xG."""
+    found = re.search(rf"(\d[\d,]*) match(es)? {_WITHOUT_XG}", str(flag))
+    return int(found[1].replace(",", "")) if found else 0
 
 
 def _match_notes(counts: Floats, what: str) -> list[str]:
@@ -77,14 +70,3 @@ def _play_offs(table: Columns, rules: LeagueRules) -> list[str]:
             if len(level) == 2 and np.ptp(table["points"][level]) == 0:
                 notes[level[0]] = notes[level[1]] = f"a play-off decides place {place}"
     return notes
-
-
-def _usual(counts: Floats) -> float:
-    """Return the upper quartile, which neither holes nor a few extra matches move far."""
-    return float(np.sort(counts)[3 * len(counts) // 4])
-
-
-def _is_double_round_robin(campaign: Campaign, counts: Floats) -> bool:
-    teams = len(campaign.teams)
-    no_repeats = np.diff(campaign.home * teams + campaign.away).all()
-    return bool(no_repeats and counts.max() > teams - 1)

@@ -11,7 +11,7 @@ from xgkit import _core
 from xgkit._arguments import Floats, as_count, as_floats, as_seed
 from xgkit._display import Displayed
 from xgkit.errors import InputError
-from xgkit.limits import MAX_SIMS
+from xgkit.limits import MAX_SHOTS, MAX_SIMS
 from xgkit.xpts.points import xpts
 
 if TYPE_CHECKING:
@@ -216,7 +216,7 @@ def replay_match(home_xg: ArrayLike, away_xg: ArrayLike, seed: int | None = None
 
 
 def _shots(name: str, xg: ArrayLike) -> Floats:
-    shots = as_floats(name, xg)
+    shots = as_floats(name, xg, MAX_SHOTS)
     if shots.ndim != 1:
         raise InputError(
             f"{name} must list the xG of each shot, such as [0.08, 0.32]; "

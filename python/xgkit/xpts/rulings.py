@@ -1,6 +1,5 @@
 """What a league decided off the pitch: deductions and awarded scores."""
 
-import difflib
 import reprlib
 from collections.abc import Hashable, Mapping
 from typing import Any, TypeAlias
@@ -12,6 +11,7 @@ from xgkit._arguments import Floats, Integers, as_count
 from xgkit.errors import InputError
 from xgkit.leagues import season_year
 from xgkit.limits import MAX_GOALS
+from xgkit.teams import nearest_names
 from xgkit.xpts.campaigns import Campaign, labels
 
 Deductions: TypeAlias = Mapping[Any, int] | None
@@ -95,8 +95,7 @@ def _find_teams(
     everyone = sorted({team for campaign in campaigns for team in campaign.teams})
     for team in teams:
         if team not in everyone:
-            nearest = difflib.get_close_matches(str(team), list(map(str, everyone)), 3, 0.4)
-            hint = f"; the nearest names are {', '.join(map(repr, nearest))}" if nearest else ""
+            hint = nearest_names(str(team), everyone)
             raise InputError(f"{name} names {team!r}, which is no team in the table{hint}")
     year = season_year(key[count]) if len(key) > count else None
     found = [c for c in campaigns if year in (None, c.season) and set(teams) <= set(c.teams)]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from xgkit import _core
 from xgkit._arguments import Floats, Integers
 from xgkit.errors import InputError
+from xgkit.limits import MAX_RATED_TEAMS
 from xgkit.rules import LeagueRules
 from xgkit.xpts.campaigns import Campaign, Mask, before, known, pair
 
@@ -38,14 +39,15 @@ class Figures:
 
     def seen(self, campaign: Campaign, day: np.datetime64 | None) -> "Figures":
         """Return one campaign's figures, without those from `day` on."""
-        parts = [
-            values.take(campaign.rows, axis=0)
-            for values in (self.pitch, self.official, self.xg, self.xpts)
-        ]
-        if day is not None:
-            for values in parts:
-                values[~before(campaign, day)] = np.nan
-        return Figures(*parts)
+        own = Figures(*(values.take(campaign.rows, axis=0) for values in self._parts()))
+        return own if day is None else own.without(~before(campaign, day))
+
+    def without(self, matches: Mask) -> "Figures":
+        """Return the figures with those of some matches missing."""
+        return Figures(*(np.where(matches[:, None], np.nan, values) for values in self._parts()))
+
+    def _parts(self) -> tuple[Floats, ...]:
+        return self.pitch, self.official, self.xg, self.xpts
 
     @cached_property
     def has_scores(self) -> bool:
@@ -63,6 +65,11 @@ def season_columns(
 ) -> Columns:
     """Return every column that the figures allow, with teams in the campaign's order."""
     size = len(campaign.teams)
+    if size > MAX_RATED_TEAMS:
+        raise InputError(
+            f"{campaign.label} has {size:,} teams, but a table can have {MAX_RATED_TEAMS:,}; "
+            "if these are several leagues, add a league column"
+        )
     table: Columns = {
         "league": np.full(size, campaign.league, object),
         "season": np.full(size, np.nan if campaign.season is None else campaign.season),
@@ -79,7 +86,6 @@ def season_columns(
         table = _expected(campaign, figures, venue) | table
         if figures.has_scores:
             table["luck"] = table["pitch_points"] - table["xpts"]
-            table["position_luck"] = table["xposition"] - table["position"]
     return table
 
 

@@ -5,18 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xgkit._arguments import as_choice
-from xgkit.rules import STOPPED_SEASONS, Rules, as_rules, choose_rules
+from xgkit._arguments import Day, as_choice, as_day
+from xgkit.errors import InputError
+from xgkit.rules import Rules, as_rules, choose_rules, was_stopped
 from xgkit.sources.frames import as_table, is_shots
-from xgkit.xpts.campaigns import (
-    Campaign,
-    Day,
-    as_day,
-    known,
-    pair,
-    require_dates,
-    select,
-)
+from xgkit.tables import UNKNOWN_TEAM
+from xgkit.xpts.campaigns import Campaign, Mask, known, neutral_venues, pair, require_dates, select
 from xgkit.xpts.flags import season_flags
 from xgkit.xpts.matches import match_xpts
 from xgkit.xpts.rulings import Deductions, Scores, given_scores, points_deducted
@@ -52,7 +46,7 @@ def league_table(
     as_of
         Count only the matches before this day.
     venue
-        ``"home"`` or ``"away"`` counts only each team's matches there.
+        ``"home"`` or ``"away"`` counts only each team's matches there, and no neutral one.
     rules
         A `LeagueRules`, a list of tie-breaks, or a dict of either by league. The Big 5's are
         built in, and other leagues go by goal difference and then goals.
@@ -87,6 +81,7 @@ def league_table(
     if day is not None:
         require_dates(matches, known(figures.official) | known(figures.xpts))
 
+    left_out = _neutral(matches, venue)
     seasons = {campaign: figures.seen(campaign, day) for campaign in everything}
     newest = {
         campaign.league: campaign for campaign in everything if seasons[campaign].played.any()
@@ -94,17 +89,16 @@ def league_table(
     tables = []
     shown = [campaign for campaign in campaigns if seasons[campaign].played.any()]
     for campaign in shown or _first_of_each_league(campaigns):
-        last_day = STOPPED_SEASONS.get((campaign.league, campaign.season or 0))
-        stopped = last_day is not None and (day is None or bool(day > np.datetime64(last_day)))
+        stopped = was_stopped(campaign.league, campaign.season, day)
         order = choose_rules(given, campaign.league, campaign.season, final=stopped)
         seen = seasons[campaign]
-        table = season_columns(campaign, seen, order, taken[campaign], venue)
+        counted = seen if left_out is None else seen.without(left_out[campaign.rows])
+        table = season_columns(campaign, counted, order, taken[campaign], venue)
         over = newest.get(campaign.league) is not campaign
         table["flag"] = season_flags(
             campaign, seen.played, table, order, stopped=stopped, over=over
         )
-        places = np.argsort(table["position" if "position" in table else "xposition"])
-        tables.append({name: values[places] for name, values in table.items()})
+        tables.append(_in_order(table))
     return _joined(tables)
 
 
@@ -114,6 +108,32 @@ def _with_xpts(table: pd.DataFrame) -> pd.DataFrame:
     if ("home_xpts" in table and "away_xpts" in table) or not known(pair(table, "xg")).any():
         return table
     return match_xpts(table)
+
+
+def _neutral(matches: pd.DataFrame, venue: Venue) -> Mask | None:
+    """Return the matches that a home or an away table leaves out."""
+    if venue == "all":
+        return None
+    neutral = neutral_venues(matches)
+    if neutral.all():
+        raise InputError(
+            f"venue is {venue!r}, but every match is neutral or does not say who was at home; "
+            "add a side column to the shots, or leave venue out"
+        )
+    return neutral
+
+
+def _in_order(table: Columns) -> Columns:
+    """Sort by place, without the stand-in for opponents that the data does not name."""
+    rows = np.argsort(table["position" if "position" in table else "xposition"])
+    stand_in = table["team"] == UNKNOWN_TEAM
+    if stand_in.any():
+        rows = rows[~stand_in[rows]]
+        for name in table.keys() & {"position", "xposition"}:
+            table[name] = table[name] - (table[name] > table[name][stand_in])
+    if "luck" in table:
+        table["position_luck"] = table["xposition"] - table["position"]
+    return {name: values[rows] for name, values in table.items()}
 
 
 def _first_of_each_league(campaigns: list[Campaign]) -> list[Campaign]:
