@@ -1,4 +1,4 @@
-//! Every limit on input, each far above real use. Python reads them as `xgkit.limits`.
+//! The limits on input, each far above real use. Python reads them as `xgkit.limits`.
 
 /// Simulations of one match or season.
 pub const MAX_SIMS: u64 = 1_000_000_000;
@@ -14,7 +14,7 @@ pub const MAX_GRID_CELLS: usize = 500_000_000;
 pub const MAX_RATED_TEAMS: usize = 2_000;
 /// Teams in a simulated season.
 pub const MAX_SEASON_TEAMS: usize = 64;
-/// Bytes in one file or download.
+/// Bytes in one file.
 pub const MAX_FILE_BYTES: u64 = 2_000_000_000;
 /// Levels of nesting in a JSON file.
 pub const MAX_JSON_DEPTH: usize = 64;

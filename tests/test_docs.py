@@ -69,6 +69,11 @@ def test_the_reference_lists_every_public_name():
     assert {*xk.__all__, *xk.plot.__all__} <= listed
 
 
+def test_the_limits_page_gives_every_limit():
+    stated = re.findall(r"`(MAX_\w+)` \| ([\d,]+)", (ROOT / "docs/limits.md").read_text("utf-8"))
+    assert dict(stated) == {name: f"{getattr(xk.limits, name):,.0f}" for name in xk.limits.__all__}
+
+
 @pytest.mark.parametrize("script", sorted((ROOT / "examples").glob("*.py")), ids=os.path.basename)
 @pytest.mark.usefixtures("workspace")
 def test_examples_run_on_the_demo_league(script, monkeypatch, capsys):

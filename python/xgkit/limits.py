@@ -1,4 +1,4 @@
-"""The limits on input. They are defined and explained in ``src/limits.rs``."""
+"""The limits on input. The manual's page on limits explains each."""
 
 from xgkit._core import (
     MAX_FILE_BYTES,
