@@ -136,9 +136,10 @@ class Playout:
 
         order = np.argsort(columns["position_mean"], kind="stable")
         teams = pd.Index([campaign.teams[team] for team in order], name="team")
+        summary = {"team": teams.copy()} | {name: values[order] for name, values in columns.items()}
         ways = ", ".join(match_note(count, how) for how, count in method.items() if count)
         return kind(
-            summary=pd.DataFrame({"team": teams} | {k: v[order] for k, v in columns.items()}),
+            summary=pd.DataFrame(summary, copy=False),
             positions=pd.DataFrame(
                 places[order] / n_sims, teams, pd.Index(numbers, name="position")
             ),

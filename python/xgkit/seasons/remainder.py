@@ -29,6 +29,7 @@ class Remainder:
     deducted: Integers
     official: Floats
     supposed: Floats
+    rates: Floats
     zones: Zones
 
     @classmethod
@@ -53,31 +54,30 @@ class Remainder:
         running = [] if day is None else [c for c in chosen if (c.day >= day).any()]
         campaign = running[0] if running else chosen[-1]
         check_teams(campaign)
-        has_goals, has_xg = (
-            known(pair(matches, name))[campaign.rows].any() for name in ("goals", "xg")
-        )
-        if has_xg and not has_goals:
+        if fill_fixtures is not None and as_flag("fill_fixtures", fill_fixtures):
+            matches = fixtures.with_unlisted(matches, campaign)
+            everything = list(Campaign.split(matches))
+            (campaign,) = (c for c in everything if campaign.rows[0] in c.rows)
+        goals = pair(matches, "goals")[campaign.rows]
+        if not known(goals).any() and known(pair(matches, "xg"))[campaign.rows].any():
             raise InputError(
                 f"{campaign.label} has xG but no scores, so there is no table to go on from; "
                 "add home_goals and away_goals, or use replay_season"
             )
-        if fill_fixtures is None:
-            if not was_stopped(campaign.league, campaign.season, day):
-                to_play = ~(known(pair(matches, "goals"))[campaign.rows] & before(campaign, day))
-                priced = known(pair(matches, "rate"))[campaign.rows]
-                newest = [c for c in everything if c.league == campaign.league][-1]
-                fixtures.check_complete(campaign, to_play, priced, over=campaign is not newest)
-        elif as_flag("fill_fixtures", fill_fixtures):
-            matches = fixtures.with_unlisted(matches, campaign)
-            (campaign,) = (c for c in Campaign.split(matches) if campaign.rows[0] in c.rows)
-        ruled = given_scores("awarded", awarded, [campaign], matches)
+        rates = strengths.rates_in(matches, campaign.rows)
+        if fill_fixtures is None and not was_stopped(campaign.league, campaign.season, day):
+            to_play = ~(known(goals) & before(campaign, day))
+            newest = [c for c in everything if c.league == campaign.league][-1]
+            fixtures.check_complete(campaign, to_play, known(rates), over=campaign is not newest)
+        ruled = given_scores("awarded", awarded, [campaign], matches)[campaign.rows]
         return cls(
             matches=matches,
             campaign=campaign,
             rules=as_rules(rules, sorted({other.league for other in everything})),
             deducted=points_deducted([campaign], deductions)[campaign],
-            official=np.where(np.isnan(ruled), pair(matches, "goals"), ruled)[campaign.rows],
+            official=np.where(np.isnan(ruled), goals, ruled),
             supposed=given_scores("results", results, [campaign], matches)[campaign.rows],
+            rates=rates,
             zones=zones,
         )
 
@@ -97,7 +97,7 @@ class Remainder:
             "supposed": known(self.supposed).sum(),
         }
 
-        rates = strengths.rates_in(self.matches, campaign.rows[to_play])
+        rates = self.rates[to_play]
         method["at the given rates"] = known(rates).sum()
         at_ratings: AtRatings | None = None
         if not known(rates).all():

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from xgkit._arguments import Floats, Integers, as_floats
+from xgkit._codes import encode
 from xgkit.errors import InputError
 from xgkit.leagues import league_name, season_label, season_year
 
@@ -40,13 +41,13 @@ class Campaign:
     @classmethod
     def split(cls, matches: pd.DataFrame) -> Iterator[Self]:
         """Yield the seasons of a validated table, by league and then by year."""
-        if matches.empty:
+        if not len(matches):
             raise InputError("the table holds no matches")
-        league, leagues = matches["league"].factorize(sort=True)
+        league, leagues = encode(matches["league"])
         year, years = pd.factorize(matches["season"].to_numpy(np.int64, na_value=-1), sort=True)
-        team, teams = pd.concat([matches["home_team"], matches["away_team"]]).factorize(sort=True)
+        team, teams = encode(matches["home_team"], matches["away_team"])
         group, sides = league * len(years) + year, team.reshape(2, -1)
-        day, names = calendar_days(matches), np.array(teams.tolist(), object)
+        day, names = calendar_days(matches), np.array(teams, object)
         key = (group * len(teams) + sides[0]) * len(teams) + sides[1]
         order = np.argsort(key)
         if (np.diff(key[order]) == 0).any():

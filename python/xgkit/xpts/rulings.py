@@ -11,7 +11,7 @@ from xgkit._arguments import Floats, Integers, as_count
 from xgkit.errors import InputError
 from xgkit.leagues import season_year
 from xgkit.limits import MAX_GOALS
-from xgkit.teams import nearest_names
+from xgkit.models.pairings import nearest_names
 from xgkit.xpts.campaigns import Campaign, labels
 
 Deductions: TypeAlias = Mapping[Any, int] | None

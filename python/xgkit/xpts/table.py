@@ -149,4 +149,4 @@ def _joined(tables: list[Columns]) -> pd.DataFrame:
             values = np.concatenate(parts)
             whole = name not in ("xg_for", "xg_against", "xpts", "luck", "xg_difference")
             columns[name] = pd.array(values, "Int64") if whole and values.dtype == float else values
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns, copy=False)
