@@ -20,7 +20,7 @@ impl TextTable {
     }
 
     fn __len__(&self) -> usize {
-        self.0.row_ends.len()
+        self.0.row_places.len()
     }
 
     #[getter]
@@ -34,12 +34,17 @@ impl TextTable {
     }
 
     #[getter]
-    fn last_width(&self) -> Option<usize> {
-        self.0.last_width()
+    fn first_open_quote(&self) -> Option<usize> {
+        self.0.first_open_quote
     }
 
-    fn row_end(&self, row: usize) -> Option<usize> {
-        self.0.row_ends.get(row).copied()
+    #[getter]
+    fn unfinished_width(&self) -> Option<usize> {
+        self.0.unfinished_width
+    }
+
+    fn row_place(&self, row: usize) -> Option<usize> {
+        self.0.row_places.get(row).copied()
     }
 
     fn numbers<'py>(&self, py: Python<'py>, column: usize) -> Option<Bound<'py, PyArray1<f64>>> {

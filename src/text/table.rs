@@ -1,21 +1,27 @@
-use csv::{ByteRecord, ReaderBuilder};
 use foldhash::HashMap;
+use simd_csv::{ZeroCopyByteRecord, ZeroCopyReaderBuilder, unescape};
 
 use crate::error::check_count;
 use crate::{Context, Result};
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The cells of delimited text. A column is converted only when it is asked for.
 #[derive(Debug, Default)]
 pub struct Table {
     /// The first row.
     pub header: Vec<String>,
-    /// For each later row, the place in the text just past it.
-    pub row_ends: Vec<usize>,
+    /// For each later row, a place in the text on its first line.
+    pub row_places: Vec<usize>,
     /// The first row with something in a cell beyond the header's last.
     pub first_long_row: Option<usize>,
-    /// Every cell, unquoted, end to end.
+    /// The first row in which an unpaired quote has swallowed the cells after it.
+    pub first_open_quote: Option<usize>,
+    /// The number of cells in the last row, if no line break follows it.
+    pub unfinished_width: Option<usize>,
+    /// Every cell, unquoted, and one byte after each.
     bytes: Vec<u8>,
-    /// Cell `c` is `bytes[cells[c]..cells[c + 1]]`.
+    /// Cell `c` starts at `bytes[cells[c]]`.
     cells: Vec<u32>,
     /// Row `r` has the cells `rows[r]..rows[r + 1]`.
     rows: Vec<usize>,
@@ -36,79 +42,105 @@ impl Table {
     /// # Errors
     /// If the text is over 4 GB, or the caller interrupts.
     pub fn split(context: &Context, text: &[u8], delimiter: u8) -> Result<Self> {
-        check_count("the size of the text", text.len() as u64, 0..=u32::MAX.into())?;
-        let mut reader = ReaderBuilder::new()
+        check_count("the size of the text", text.len() as u64, 0..=u64::from(u32::MAX - 1))?;
+        let mut reader = ZeroCopyReaderBuilder::with_capacity(1 << 15)
             .delimiter(delimiter)
             .has_headers(false)
             .flexible(true)
-            .buffer_capacity(1 << 16)
             .from_reader(text);
-        // Flexible records from memory cannot fail to be read.
-        let mut read = |record: &mut ByteRecord| {
-            let found = reader.read_byte_record(record).unwrap_or(false);
-            found.then(|| reader.position().byte() as usize)
-        };
-        let (mut header, mut record) = (ByteRecord::new(), ByteRecord::new());
-        read(&mut header);
         let mut table = Self {
-            header: header.iter().map(|cell| String::from_utf8_lossy(cell).into()).collect(),
-            bytes: Vec::with_capacity(text.len()),
+            bytes: Vec::with_capacity(text.len() + 1),
             cells: Vec::with_capacity(text.len() / 4),
-            rows: vec![0],
             ..Self::default()
         };
         table.cells.push(0);
+        // Flexible records from memory cannot fail to be read.
+        if let Ok(Some(record)) = reader.read_byte_record() {
+            table.push_cells(&record, delimiter);
+        }
+        let cells = 0..table.cells.len() - 1;
+        table.header = cells.map(|cell| String::from_utf8_lossy(table.cell(cell)).into()).collect();
+        table.rows.push(table.header.len());
+
         let mut checkpoint = context.checkpoint();
-        while let Some(end) = read(&mut record) {
-            let cells = record.as_slice();
-            let unmarked = cells.strip_prefix("\u{feff}".as_bytes()).unwrap_or(cells);
-            if !cells.trim_ascii().is_empty() && unmarked != header.as_slice() {
-                table.push(&record, end);
+        while let Ok(Some(record)) = reader.read_byte_record() {
+            let (length, width) = (record.as_slice().len(), record.len());
+            if table.push_row(&record, delimiter) {
+                let end = reader.position() as usize;
+                table.row_places.push(end - length);
+                if end == text.len() && !text.ends_with(b"\n") {
+                    table.unfinished_width = Some(width);
+                }
             }
-            if table.row_ends.len() % 4096 == 4095 {
+            if table.row_places.len() % 4096 == 4095 {
                 checkpoint()?;
             }
         }
         Ok(table)
     }
 
-    fn push(&mut self, record: &ByteRecord, end: usize) {
-        let width = self.header.len();
-        if record.len() > width && record.iter().skip(width).any(|c| !c.trim_ascii().is_empty()) {
-            self.first_long_row.get_or_insert(self.row_ends.len());
+    /// Adds a row unless it is empty or the header again, and says whether it did.
+    fn push_row(&mut self, record: &ZeroCopyByteRecord, delimiter: u8) -> bool {
+        let (first, width) = (self.cells.len() - 1, self.header.len());
+        self.push_cells(record, delimiter);
+        let row = (first..first + record.len()).map(|cell| self.cell(cell));
+        let is_filled = |cell: &[u8]| !cell.trim_ascii().is_empty();
+        if !row.clone().any(is_filled) || row.clone().eq(self.header.iter().map(String::as_bytes)) {
+            self.bytes.truncate(self.cells[first] as usize);
+            self.cells.truncate(first + 1);
+            return false;
         }
-        let mut place = self.bytes.len();
-        self.cells.extend(record.iter().map(|cell| {
-            place += cell.len();
-            place as u32
-        }));
-        self.bytes.extend_from_slice(record.as_slice());
-        self.rows.push(self.cells.len() - 1);
-        self.row_ends.push(end);
+        if record.len() > width && row.skip(width).any(is_filled) {
+            self.first_long_row.get_or_insert(self.row_places.len());
+        }
+        self.rows.push(first + record.len());
+        true
     }
 
-    /// The number of cells in the last row.
-    #[must_use]
-    pub fn last_width(&self) -> Option<usize> {
-        self.rows.last_chunk().map(|[start, end]| end - start)
+    fn push_cells(&mut self, record: &ZeroCopyByteRecord, delimiter: u8) {
+        let line = record.as_slice();
+        // Unlike `contains`, this has no early exit, and so is vectorised.
+        let has_quote = line.iter().fold(false, |found, &byte| found | (byte == b'"'));
+        if !has_quote && !line.starts_with(BYTE_ORDER_MARK) {
+            let mut start = self.bytes.len();
+            self.cells.extend(record.iter().map(|cell| {
+                start += cell.len() + 1;
+                start as u32
+            }));
+            self.bytes.extend_from_slice(line);
+            self.bytes.push(delimiter);
+            return;
+        }
+        for cell in record.iter() {
+            let cell = cell.strip_prefix(BYTE_ORDER_MARK).unwrap_or(cell);
+            if let [b'"', quoted @ .., b'"'] = cell.trim_ascii() {
+                self.bytes.extend_from_slice(&unescape(quoted, b'"'));
+            } else {
+                if cell.iter().any(|&byte| byte == delimiter || byte == b'\n') {
+                    self.first_open_quote.get_or_insert(self.row_places.len());
+                }
+                self.bytes.extend_from_slice(cell);
+            }
+            self.bytes.push(delimiter);
+            self.cells.push(self.bytes.len() as u32);
+        }
+    }
+
+    fn cell(&self, cell: usize) -> &[u8] {
+        &self.bytes[self.cells[cell] as usize..self.cells[cell + 1] as usize - 1]
     }
 
     /// A column's cells. A row too short to reach it gives an empty one.
     fn column(&self, column: usize) -> impl Iterator<Item = &[u8]> {
-        self.rows.windows(2).map(move |row| {
-            if column < row[1] - row[0] {
-                let cell = row[0] + column;
-                &self.bytes[self.cells[cell] as usize..self.cells[cell + 1] as usize]
-            } else {
-                &[]
-            }
-        })
+        self.rows
+            .windows(2)
+            .map(move |row| if column < row[1] - row[0] { self.cell(row[0] + column) } else { &[] })
     }
 
     /// A column of plain numbers, with NaN for an empty cell. `None` if it holds anything else.
     #[must_use]
     pub fn numbers(&self, column: usize) -> Option<Vec<f64>> {
-        let mut numbers = Vec::with_capacity(self.row_ends.len());
+        let mut numbers = Vec::with_capacity(self.row_places.len());
         for cell in self.column(column) {
             numbers.push(if cell.is_empty() { f64::NAN } else { fast_float2::parse(cell).ok()? });
         }

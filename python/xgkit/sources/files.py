@@ -12,7 +12,8 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+
+import charset_normalizer
 
 from xgkit.errors import InputError
 from xgkit.limits import MAX_FILE_BYTES
@@ -25,8 +26,6 @@ from xgkit.sources.providers import statsbomb, understat
 
 _DATA_FILE = re.compile(r".*\.(csv|tsv|tab|txt|jsonl?|ndjson|parquet|pq|xls[xm]?|ods)(\.gz)?", re.I)
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# Western European comes first because a few accents fit several Windows encodings equally well.
-_ENCODINGS = ["cp1252", "utf_16", "cp1250", "cp1251"]
 
 
 def find_files(source: object) -> tuple[list[Path], bool]:
@@ -105,7 +104,7 @@ class Opener:
         elif content.startswith(_WORKBOOK_STARTS):
             sheets = workbook_sheets(content, name, self.mapped)
         else:
-            sheets = self._text_sheets(self._utf8(content, name), path, on_disk)
+            sheets = self._text_sheets(_utf8(content, name, self.encoding), path, on_disk)
         if not sheets:
             raise NoTableError(f"{name} holds neither shots nor matches")
         hints = path_hints(path.absolute() if on_disk else path)
@@ -132,18 +131,6 @@ class Opener:
             return [statsbomb.matches_sheet(document, name)]
         return understat.json_sheets(document, name) or own_sheets(document, name, self.mapped)
 
-    def _utf8(self, content: bytes, name: str) -> bytes:
-        try:
-            text = content.decode(self.encoding or "utf-8")
-        except LookupError:
-            raise InputError(f"encoding is {self.encoding!r}, which is not known") from None
-        except UnicodeError:
-            text = _guess_text(content, name, [] if self.encoding else _ENCODINGS)
-        else:
-            if not self.encoding:
-                return content.removeprefix(codecs.BOM_UTF8)
-        return text.encode().removeprefix(codecs.BOM_UTF8)
-
     def _fixtures_near(self, events: Path) -> Iterator[Record]:
         """Yield the matches of each StatsBomb matches file that could go with `events`."""
         folder = events.absolute().parent
@@ -160,7 +147,7 @@ class Opener:
         with suppress(OSError), path.open("rb") as file:
             if b'"home_team_name"' in file.read(4096):
                 name = str(path)
-                document: Any = parse_json(self._utf8(_content(path), name), name)
+                document = parse_json(_utf8(_content(path), name, self.encoding), name)
                 if statsbomb.is_matches(document):
                     return statsbomb.match_records(document, name)
         return []
@@ -192,12 +179,16 @@ def _unpacked(packed: bytes, name: str) -> bytes:
     return content
 
 
-def _guess_text(content: bytes, name: str, encodings: list[str]) -> str:
-    import charset_normalizer  # slow to import, and most files are UTF-8
-
-    readings = encodings and charset_normalizer.from_bytes(
-        content, cp_isolation=encodings, threshold=1
-    )
-    if not readings:
-        raise InputError(f"{name} is not text in the expected encoding; save it as UTF-8")
-    return str(min(readings, key=lambda r: (r.chaos, "cp1252" not in r.could_be_from_charset)))
+def _utf8(content: bytes, name: str, encoding: str | None) -> bytes:
+    """Return text that is in `encoding` or, if none is named, UTF-8, UTF-16 or Windows-1252."""
+    encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    # Whether the bytes decode settles it, so the library is given next to no text to score.
+    text = charset_normalizer.from_bytes(
+        content, steps=1, chunk_size=1, cp_isolation=encodings, preemptive_behaviour=False
+    ).best()
+    if text is None:
+        raise InputError(
+            f"{name} is not text in {' or '.join(encodings)}; save it as UTF-8, or name its "
+            'encoding, as in encoding="cp1250"'
+        )
+    return (content if text.encoding == "utf_8" else text.output()).removeprefix(codecs.BOM_UTF8)

@@ -1,7 +1,6 @@
 """CSV, TSV and their relatives."""
 
 import csv
-import re
 from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
@@ -41,21 +40,20 @@ def delimited_sheet(text: bytes, name: str, mapped: Collection[str]) -> Sheet:
         for delimiter in _DELIMITERS
     )
     title_lines, choice = divmod(find_header(splits, mapped), len(_DELIMITERS))
-    body, delimiter = text[sum(map(len, lines[:title_lines])) :], _DELIMITERS[choice].encode()
-    if delimiter + b' "' in body[:_HEADER_BYTES]:
-        # A quote only counts at the very start of a cell.
-        body = re.sub(rb'("(?:[^"]|"")*+")|(?<=[%b]) +(?=")' % delimiter, rb"\1", body)
-    table = TextTable(body, ord(delimiter))
+    body = text[sum(map(len, lines[:title_lines])) :]
+    if lines[title_lines].endswith(b"\r"):  # as Excel for Mac ends its lines
+        body = body.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    table = TextTable(body, ord(_DELIMITERS[choice]))
 
     def line(row: int) -> int:
-        return title_lines + len(body[: table.row_end(row)].splitlines())
+        return title_lines + body.count(b"\n", 0, table.row_place(row)) + 1
 
     headers = [to_name(header) or "" for header in table.header]
     if len(headers) * len(table) > 100 * len(body):
         raise NoTableError(f"{name} is not a table: its rows are far shorter than its header")
     columns = (TextColumn(table, place, slice(None)) for place in range(len(headers)))
     sheet = Sheet(name, by_header(headers, columns), np.arange(len(table)), line)
-    sheet.damage = _slipped(sheet, table) or _cut_off(sheet, table, body)
+    sheet.damage = _swallowed(sheet, table) or _slipped(sheet, table) or _cut_off(sheet, table)
     return sheet
 
 
@@ -70,19 +68,22 @@ def _slipped(sheet: Sheet, table: TextTable) -> str | None:
     return f"{problem}; put quotes round any cell that holds the separator"
 
 
-def _cut_off(sheet: Sheet, table: TextTable, body: bytes) -> str | None:
-    """Describe a last row that is incomplete, or that has swallowed the rows after it."""
-    if table.last_width is None:
+def _swallowed(sheet: Sheet, table: TextTable) -> str | None:
+    """Describe a row that runs on into the next because of a quote, if there is one."""
+    row = table.first_open_quote
+    if row is None:
         return None
-    last = len(table) - 1
-    last_row = body[table.row_end(last - 1) if last else 0 : table.row_end(last)]
-    if last_row.count(b'"') % 2 and len(last_row.strip().splitlines()) > 1 + (last == 0):
-        after = sheet.place(last - 1) if last else f"{sheet.name}, the header"
-        return f"{after}: the next row opens a quote and never closes it"
+    place = sheet.place(row) if row < len(sheet) else f"{sheet.name}, the header"
+    return f"{place} opens a quote and never closes it; remove the quote"
+
+
+def _cut_off(sheet: Sheet, table: TextTable) -> str | None:
+    """Describe a last row that is incomplete, if it is."""
+    width = table.unfinished_width
     named = max((place for place, name in enumerate(table.header, 1) if name.strip()), default=0)
-    if table.last_width < named and not last_row.endswith((b"\n", b"\r")):
-        return (
-            f"{sheet.place(last)} stops after {table.last_width} of {named} cells, so the file "
-            "looks cut off; save or download it again"
-        )
-    return None
+    if width is None or width >= named:
+        return None
+    return (
+        f"{sheet.place(len(sheet) - 1)} stops after {width} of {named} cells, so the file "
+        "looks cut off; save or download it again"
+    )

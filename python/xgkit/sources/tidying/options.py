@@ -1,5 +1,6 @@
 """What a user can say about a source."""
 
+import codecs
 import reprlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -35,15 +36,22 @@ class Options:
         """Check the options as a user gave them."""
         if not isinstance(dayfirst, bool | None):
             raise InputError(f"dayfirst is {reprlib.repr(dayfirst)}, but must be True or False")
-        if not isinstance(encoding, str | None):
-            raise InputError(f"encoding is {reprlib.repr(encoding)}, but must be like 'cp1250'")
         return cls(
             None if league is None else league_name(league),
             None if season is None else season_year(season),
             _checked({} if columns is None else columns),
             dayfirst,
-            encoding,
+            None if encoding is None else _codec(encoding),
         )
+
+
+def _codec(encoding: str) -> str:
+    try:
+        return codecs.lookup(encoding).name.removesuffix("-sig")
+    except (LookupError, TypeError, ValueError):
+        raise InputError(
+            f"encoding is {reprlib.repr(encoding)}, but must be a known one, such as 'cp1250'"
+        ) from None
 
 
 def _checked(columns: Mapping[str, str]) -> Mapping[str, str]:
