@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 from xgkit._arguments import as_choice
 
 Market: TypeAlias = Literal["1x2", "totals", "handicap"]
+MARKETS: tuple[Market, ...] = ("1x2", "totals", "handicap")
 
 #: The opponent of the only team that has shots in a match, where nothing else names it.
 UNKNOWN_TEAM = "Unknown opponent"
@@ -68,10 +69,9 @@ def bookmakers(columns: Iterable[object], market: Market = "1x2") -> list[str]:
 def all_odds_columns(columns: Iterable[object]) -> list[str]:
     """Return those of `columns` that hold odds or handicap lines, in their order."""
     names = [name for name in columns if isinstance(name, str)]
-    markets: tuple[Market, ...] = ("1x2", "totals", "handicap")
     odds = {
         name
-        for market in markets
+        for market in MARKETS
         for book in bookmakers(names, market)
         for name in odds_columns(book, market)
     }

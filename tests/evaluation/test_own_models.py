@@ -123,7 +123,6 @@ def test_outside_forecasts_find_their_matches(league, expected, published, resha
     assert_frame_equal(scores.drop(columns="model"), expected)
 
 
-@pytest.mark.filterwarnings("ignore:.*has no home_goals")
 def test_outside_forecasts_from_a_file(league, expected, published, tmp_path):
     published.to_csv(tmp_path / "tips.csv", index=False)
     scores = xk.backtest(league, xk.ForecastTable(tmp_path / "tips.csv", "tips")).scores

@@ -113,6 +113,13 @@ def test_unlike_names_after_one_round_pair_only_where_day_and_score_are_unique(s
     assert "day and score alone" in doubtful
 
 
+def test_unlike_names_are_not_paired_where_each_table_may_lack_a_match(season):
+    one_round = season[:10].assign(date=season.date[0], home_goals=[0, *range(9)], away_goals=0)
+    with pytest.warns(xk.DataWarning, match="9 of 9 matches"):
+        joined = xk.add_odds(bare(one_round.drop(0)), respelt(one_round.drop(1), unlike))
+    assert joined.b365_home.isna().all()
+
+
 @pytest.mark.parametrize("flip", [False, True])
 def test_aliases_settle_what_is_left_whichever_way_round(season, flip):
     fixtures = unplayed(season[:10])
@@ -215,6 +222,7 @@ def test_fixtures_too_far_ahead_to_be_priced_are_no_fault():
 def test_repeated_rows_of_odds_are_used_only_if_they_agree(season):
     copy = season[:1].assign(match_id=1, league="Unknown league")
     assert_all_paired(season, pd.concat([season, copy]))
+    assert_all_paired(season, pd.concat([season, season]))
     rival = copy.assign(b365_home=99.0)
     with pytest.warns(xk.DataWarning, match="different prices"):
         joined = xk.add_odds(bare(season), pd.concat([season, rival]))

@@ -10,8 +10,9 @@ import reprlib
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import charset_normalizer
 
@@ -92,6 +93,17 @@ class Opener:
     def open(self, path: Path) -> list[Sheet]:
         """Return the sheets of a file."""
         return self.parse(_content(path), path, on_disk=True)
+
+    def read(self, file: Any) -> list[Sheet]:
+        """Return the sheets of a file that the user has opened."""
+        name = str(getattr(file, "name", "the file"))
+        try:
+            content = file.read(MAX_FILE_BYTES + 1)
+        except (OSError, ValueError) as error:
+            raise InputError(f"{name} cannot be read ({error}); pass its path") from None
+        if isinstance(content, str):
+            return replace(self, encoding=None).parse(content.encode(errors="replace"), Path(name))
+        return self.parse(content, Path(name))
 
     def parse(self, content: bytes, path: Path, *, on_disk: bool = False) -> list[Sheet]:
         """Return the sheets in a file's `content`."""

@@ -9,13 +9,14 @@ from xgkit.sources.chances import Chances
 from xgkit.sources.loading import Source, load, read_part
 from xgkit.sources.parsing.containers import frame_sheet, to_pandas
 from xgkit.sources.parsing.sheet import listed
+from xgkit.sources.tidying.ids import with_ids
 from xgkit.sources.tidying.layout import Kind
 from xgkit.sources.tidying.merging import merge_shots, without_copies
 from xgkit.sources.tidying.options import Options
 from xgkit.sources.tidying.output import matches_table, shots_table
 from xgkit.sources.tidying.screen import is_tidy
 
-__all__ = ["Source", "as_matches", "as_shots", "as_table", "is_shots"]
+__all__ = ["Source", "as_listings", "as_matches", "as_shots", "as_table", "is_shots"]
 
 
 def is_shots(table: pd.DataFrame) -> bool:
@@ -52,7 +53,15 @@ def as_matches(source: Source, needs: Collection[str] = ()) -> pd.DataFrame:
     return _with(Chances.of(table).matches if is_shots(table) else table, needs)
 
 
-def _validated(source: Source, kind: Kind | None, needs: Collection[str]) -> pd.DataFrame:
+def as_listings(source: Source) -> pd.DataFrame:
+    """Return `source` as `as_matches` does, but let a frame list a match more than once."""
+    table = _validated(source, "matches", (), repeats=True)
+    return Chances.of(table).matches if is_shots(table) else table
+
+
+def _validated(
+    source: Source, kind: Kind | None, needs: Collection[str], *, repeats: bool = False
+) -> pd.DataFrame:
     frame = to_pandas(source)
     if frame is None:
         return load(source, Options(), kind)
@@ -64,7 +73,8 @@ def _validated(source: Source, kind: Kind | None, needs: Collection[str]) -> pd.
     if part.shots:
         table = shots_table(*merge_shots([part]), providers)
     else:
-        table = matches_table(without_copies(part, sheet), providers)
+        matches = with_ids(part.matches) if repeats else without_copies(part, sheet)
+        table = matches_table(matches, providers)
     table.index = frame.index if len(table) == len(frame) else frame.index[part.rows]
     table.attrs = {**frame.attrs, **table.attrs}
     return table

@@ -8,11 +8,11 @@ import pandas as pd
 
 from xgkit._arguments import Floats, Integers
 from xgkit.errors import InputError
-from xgkit.sources.frames import Source, as_matches
+from xgkit.sources.frames import Source, as_listings, as_matches
 from xgkit.sources.pairing.report import report_conflicts, report_doubts, report_unpaired
 from xgkit.sources.pairing.rows import Links
 from xgkit.sources.pairing.tables import pair_tables
-from xgkit.tables import all_odds_columns, bookmakers, odds_columns
+from xgkit.tables import MARKETS, all_odds_columns, bookmakers, odds_columns
 
 
 def add_odds(
@@ -44,7 +44,7 @@ def add_odds(
     InputError
         If either table cannot be read, `odds` has no odds, or `aliases` does not map names.
     """
-    ours, theirs = as_matches(matches), as_matches(odds)
+    ours, theirs = as_matches(matches), as_listings(odds)
     columns = all_odds_columns(theirs.columns)
     if not columns:
         raise InputError(
@@ -117,7 +117,7 @@ def _conflicts(links: Links, offered: Floats) -> Integers:
 def _keep_unreplaced(prices: Floats, columns: list[str], ours: pd.DataFrame) -> None:
     """Fill `prices` with our own, a whole market at a time so that no book is a mixture."""
     place = {name: number for number, name in enumerate(columns)}
-    for market in ("1x2", "totals", "handicap"):
+    for market in MARKETS:
         for book in bookmakers(ours.columns.intersection(columns), market):
             names = odds_columns(book, market)
             places = [place[name] for name in names]

@@ -1,5 +1,6 @@
 """Take a source from paths and frames to one table."""
 
+import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +11,7 @@ import pandas as pd
 from xgkit.errors import InputError, warn
 from xgkit.sources.chances import Chances
 from xgkit.sources.files import Opener, find_files, may_be_data
+from xgkit.sources.parsing.batches import Batches
 from xgkit.sources.parsing.containers import frame_sheet, to_pandas
 from xgkit.sources.parsing.sheet import NoTableError, Sheet, listed
 from xgkit.sources.providers import statsbomb
@@ -68,19 +70,25 @@ class Loader:
                 self.add_sheets(
                     [frame_sheet(frame, f"table {place}" if items[1:] else "the table")]
                 )
+            elif isinstance(item, io.IOBase):
+                self.add_sheets(self.opener().read(item))
             else:
                 paths, named = find_files(item)
                 files |= {path.resolve(): (path, named) for path in paths}
         opener = self.opener(path for path, _ in files.values())
+        batches = Batches()
         for path, named in files.values():
             try:
                 if not named and not may_be_data(path):
                     raise NoTableError(f"{path} is not a data file")
-                self.add_sheets(opener.open(path))
+                if not batches.take(sheets := opener.open(path)):
+                    self.add_sheets(sheets)
             except NoTableError as error:
                 if named:
                     raise
                 self._skipped[str(path)] = error
+        for sheet in batches:
+            self.add_sheets([sheet])
 
     def add_sheets(self, sheets: list[Sheet]) -> None:
         """Read the sheets of one file. A workbook may have others beside its data."""
@@ -141,7 +149,7 @@ class Loader:
 
 
 def _items(source: Source) -> Iterator[Any]:
-    if isinstance(source, list | tuple | Iterator):
+    if isinstance(source, list | tuple | Iterator) and not isinstance(source, io.IOBase):
         yield from source
     elif isinstance(source, set | frozenset):
         yield from sorted(source, key=str)

@@ -48,7 +48,7 @@ def read_shots(
     dayfirst
         Whether 01/02/2024 is in February. Needed only if no date in the file shows it.
     encoding
-        That of text files. UTF-8, UTF-16 and the usual Windows encodings need no naming.
+        That of text files. UTF-8, UTF-16 and Windows-1252 need no naming.
 
     Returns
     -------

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xgkit._arguments import Floats, Integers
+from xgkit.leagues import find_league
 from xgkit.sources.pairing import results
 from xgkit.sources.pairing.fixtures import Fixtures, agreement, within
 from xgkit.sources.pairing.names import Likeness, likeness
@@ -18,6 +19,7 @@ _CONVINCING_RESULTS = 5
 _POINTS_NEEDED, _POINTS_NEEDED_BY_STRANGERS = 5, 7
 #: Shared matches that show two lists to be of one league.
 _MATCHES_OF_ONE_LEAGUE = 3
+_TEAMS_IN_LEAGUE = {"GER-Bundesliga": 18, "RUS-Premier League": 16}
 
 Spellings = Set[tuple[str, str]]  # (our name, their name)
 
@@ -61,6 +63,15 @@ def _unrivalled(evidence: Floats, lead: float = 1) -> NDArray[np.bool_]:
         near = evidence > evidence.max(axis, keepdims=True) - lead
         wins &= near & (near.sum(axis, keepdims=True) == 1)
     return wins
+
+
+def _has_every_team(fixtures: Fixtures) -> bool:
+    """Return whether a list has two rounds or more, or one whole round of a usual league."""
+    league = find_league(fixtures.league)
+    usual_size = (
+        _TEAMS_IN_LEAGUE.get(fixtures.league, 20) if not league or league.understat else None
+    )
+    return len(fixtures.rows) >= len(fixtures.names) or len(fixtures.names) == usual_size
 
 
 class _Search:
@@ -163,7 +174,9 @@ class _Search:
         shared, listed = results.overlap(self.ours, self.theirs)
         if shared >= _CONVINCING_RESULTS and shared >= 0.8 * listed:
             self.accept(self.record, least=3 if shared < listed else 2)
-        if not shared == listed >= _MATCHES_OF_ONE_LEAGUE:
+        # If each list lacked a match, two different ones could share a day and a score.
+        whole = _has_every_team(self.ours) or _has_every_team(self.theirs)
+        if not (whole and shared == listed >= _MATCHES_OF_ONE_LEAGUE):
             return []
         same_day = results.by_day(self.ours, self.theirs, days_apart=0)
         return [team for team in self.accept(same_day, least=1) if same_day[:, team].max() == 1]

@@ -54,7 +54,11 @@ def frame_sheet(frame: pd.DataFrame, name: str = "the table") -> Sheet:
     for level, header in enumerate(index.names):
         if count_known([header]) and header_key(header) not in taken:
             columns[header] = index.get_level_values(level).array
-    sheet = Sheet(name, columns, np.arange(len(frame)), lambda row: index[row], index)
+
+    def row_name(row: int) -> object:
+        return index[row] if index.is_unique else f"{index[row]} (position {row})"
+
+    sheet = Sheet(name, columns, np.arange(len(frame)), row_name, index)
     if frame.shape[1] and frame.iloc[:, -1].hasnans and frame.iloc[:, 0].hasnans:
         sheet.keep(frame.notna().any(axis=1).to_numpy())
     return sheet

@@ -18,6 +18,7 @@ DATE = np.dtype("datetime64[us]")
 _EPOCH = datetime.datetime(1970, 1, 1)
 _MICROSECOND = datetime.timedelta(microseconds=1)
 _NOT_A_TIME = np.iinfo(np.int64).min
+_MONTHS_OF_SWAPPED_DAYS = 3
 _EXCEL_EPOCH = datetime.datetime(1899, 12, 30)
 _ISO_COLUMN = re.compile(r"(?:(?:18|19|2\d)\d\d-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?\n)++")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.] ?(\d\d?)[-/.] ?(\d\d?)(?!\d)(.*)")
@@ -55,6 +56,7 @@ def _read_days(sheet: Sheet, dayfirst: bool | None) -> Dates:
     if (dates := _all_iso(written)) is not None:
         return dates
     parsed = sheet.labels("date", _parse, "a date such as 2024-08-17")
+    _refuse_half_converted(sheet, parsed)
     dayfirst = _day_comes_first(sheet, parsed, dayfirst)
     moments = parsed.map(lambda date: _microseconds(date, dayfirst))
     sheet.refuse((moments.codes < 0) & (parsed.codes >= 0), "date", "must be a real date")
@@ -69,6 +71,24 @@ def _all_iso(written: Labels) -> Dates | None:
     except (TypeError, ValueError):
         pass  # the careful path names the row
     return None
+
+
+def _refuse_half_converted(sheet: Sheet, parsed: Labels) -> None:
+    """Refuse the work of a spreadsheet that swapped day and month wherever it could."""
+    converted = [date for date in parsed.values if not isinstance(date, _Unordered)]
+    left = [date for date in parsed.values if isinstance(date, _Unordered)]
+    if (
+        len({date.month for date in converted}) >= _MONTHS_OF_SWAPPED_DAYS
+        and all(date.day <= 12 for date in converted)
+        and left
+        and all(max(date.first, date.second) > 12 for date in left)
+    ):
+        sheet.refuse(
+            parsed.where(lambda date: not isinstance(date, _Unordered)),
+            "date",
+            "only days up to the 12th are written that way, so a spreadsheet has probably swapped "
+            "their day and month; use the file as it was downloaded",
+        )
 
 
 def _day_comes_first(sheet: Sheet, parsed: Labels, asked: bool | None) -> bool:

@@ -18,6 +18,8 @@ from xgkit.tables import MATCH_COLUMNS
 def read_match_rows(sheet: Sheet, options: Options) -> Part:
     """Return a sheet's matches in our columns."""
     fixtures.require_rows(sheet)
+    if sheet.index is None:
+        fixtures.unify_case(sheet)
     home, away = fixtures.read_pairing(sheet)
     score = fixtures.read_score(sheet)
     home_goals, away_goals = score or np.full((2, len(sheet)), np.nan)
@@ -42,7 +44,8 @@ def read_match_rows(sheet: Sheet, options: Options) -> Part:
     if "neutral" in sheet:
         matches["neutral"] = sheet.flags("neutral")
     odds = read_odds(sheet)
-    if not (score or odds or "home_xg" in sheet or sheet.provider or sheet.index is not None):
+    has_figures = score or odds or "home_xg" in sheet or "phome" in sheet.headers
+    if not (has_figures or sheet.provider or sheet.index is not None):
         warn(
             f"{sheet.name} has no home_goals and away_goals, so its matches were read as "
             'unplayed. If it does hold scores, say where: columns={"home_goals": "its name", ...}'

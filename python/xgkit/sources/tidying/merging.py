@@ -1,8 +1,7 @@
 """Join the parts of a source, so that each match is there once and has an id of its own."""
 
-import math
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,17 +9,23 @@ import pandas as pd
 from xgkit._arguments import Integers
 from xgkit.errors import InputError, warn
 from xgkit.leagues import UNKNOWN_LEAGUE
-from xgkit.sources.parsing.cells import Mask
+from xgkit.sources.parsing.cells import labels_of, objects
 from xgkit.sources.parsing.sheet import Sheet, listed
 from xgkit.sources.tidying.copies import XG_TOLERANCE, find_keepers
 from xgkit.sources.tidying.fixtures import describe
+from xgkit.sources.tidying.ids import with_ids
 from xgkit.sources.tidying.parts import AWAY, MATCH, Columns, Part, group, select, stack
+from xgkit.sources.tidying.pieces import join_pieces
 from xgkit.sources.tidying.spellings import unify_spellings
 from xgkit.tables import SIDES, all_odds_columns
+
+#: Results listed both with and without xG that show a table to hold two sources.
+_SHARED_BY_SOURCES = 3
 
 
 def merge_matches(parts: Sequence[Part]) -> Columns:
     """Return each match once, with what its copies know between them."""
+    parts = [source for part in parts for source in _sources(part)]
     matches, sheet = _stacked(parts)
     keeper = find_keepers(matches, sheet, _preference(parts, matches, sheet))
     _report_disagreements(parts, matches, sheet, keeper)
@@ -28,12 +33,17 @@ def merge_matches(parts: Sequence[Part]) -> Columns:
     kept = keeper == np.arange(len(keeper))
     matches = matches if kept.all() else select(matches, np.flatnonzero(kept))
     _report_same_day(matches)
-    return _with_ids(matches)
+    return with_ids(matches)
 
 
 def without_copies(part: Part, sheet: Sheet) -> Columns:
     """Return every row of a frame of matches, or refuse it if it lists a match twice."""
     matches = part.matches
+    if len(_sources(part)) > 1:
+        raise InputError(
+            f"{sheet.name} lists matches both with and without xG, as if from two sources, so they "
+            "would count twice. xgkit.read_matches(table) keeps one copy of each match"
+        )
     has_id = pd.notna(matches["match_id"])
     # With no id, only the date and the score can show that two rows are one match.
     keys = [matches["match_id"], *(np.where(has_id, 0, matches[f"{side}_goals"]) for side in SIDES)]
@@ -48,7 +58,7 @@ def without_copies(part: Part, sheet: Sheet) -> Columns:
             "that disagree"
         )
     _report_same_day(matches)
-    return _with_ids(matches)
+    return with_ids(matches)
 
 
 def merge_shots(parts: Sequence[Part]) -> tuple[Columns, Columns]:
@@ -71,16 +81,36 @@ def merge_shots(parts: Sequence[Part]) -> tuple[Columns, Columns]:
         keeper = np.where(sheet[keeper] == sheet, np.arange(count), keeper)
         kept = keeper == np.arange(count)
         if not kept.all():
-            continued = _join_pieces(matches, shots, keeper)
-            _report_disagreements(
-                parts, matches, sheet, np.where(continued, np.arange(count), keeper)
-            )
+            layout = labels_of(objects([part.layout for part in parts])).codes[sheet]
+            copies = _copies(matches, keeper)
+            copies = copies[layout[copies] == layout[keeper[copies]]]
+            is_piece, wanted = join_pieces(matches, shots, keeper, copies)
+            compared = np.where(np.isin(keeper, keeper[is_piece]), np.arange(count), keeper)
+            _report_disagreements(parts, matches, sheet, compared)
             _fill_from_copies(matches, keeper)
-            shots = select(shots, np.flatnonzero((kept | continued)[match]))
+            shots = select(shots, np.flatnonzero(wanted))
             shots[MATCH] = (np.cumsum(kept) - 1)[keeper[shots[MATCH]]]
             matches = select(matches, np.flatnonzero(kept))
     _report_same_day(matches)
-    return _with_ids(matches), shots
+    return with_ids(matches), shots
+
+
+def _sources(part: Part) -> list[Part]:
+    """Undo the stacking of a source with xG on one without, whose teams may be spelled apart."""
+    matches = part.matches
+    has_xg, played = ~np.isnan(matches["home_xg"]), ~np.isnan(matches["home_goals"])
+    if has_xg[played].all() or not has_xg.any():
+        return [part]
+    match, _ = group([*_fixture_keys(matches), matches["home_goals"], matches["away_goals"]])
+    played &= ~np.isnat(matches["date"])
+    if len(np.intersect1d(match[played & has_xg], match[played & ~has_xg])) < _SHARED_BY_SOURCES:
+        return [part]
+    return [
+        replace(
+            part, layout=(part.layout, half), matches=select(matches, rows), rows=part.rows[rows]
+        )
+        for half, rows in enumerate((has_xg, ~has_xg))
+    ]
 
 
 def _stacked(parts: Sequence[Part]) -> tuple[Columns, Integers]:
@@ -100,32 +130,10 @@ def _preference(parts: Sequence[Part], matches: Columns, sheet: Integers) -> Int
     return np.lexsort((by_name[sheet], neutral, np.isnat(matches["date"]), fewer_shots, *lacks))
 
 
-def _join_pieces(matches: Columns, shots: Columns, keeper: Integers) -> Mask:
-    """Return which copies are really the rest of a match that was split between files."""
-    continued = np.zeros(len(keeper), np.bool_)
-    ids, side = matches["match_id"], 2 * shots[MATCH] + shots[AWAY]
-    first, last = np.full((len(keeper), 2), np.inf), np.full((len(keeper), 2), -np.inf)
-    np.minimum.at(first.ravel(), side, np.nan_to_num(shots["minute"], nan=-1))
-    np.maximum.at(last.ravel(), side, np.nan_to_num(shots["minute"], nan=1e9))
-    copies = _copies(matches, keeper)
-    for row in copies[ids[copies] == ids[keeper[copies]]]:
-        kept = keeper[row]
-        if ((last[row] < first[kept]) | (last[kept] < first[row])).all():
-            continued[row] = True
-            first[kept], last[kept] = (
-                np.minimum(first[kept], first[row]),
-                np.maximum(last[kept], last[row]),
-            )
-    offset = np.cumsum(continued) * continued * (np.ptp(shots["chain"]) + 1)
-    shots["chain"] = shots["chain"] + offset[shots[MATCH]]
-    return continued
-
-
 def _copies(matches: Columns, keeper: Integers) -> Integers:
     """Return the rows that are dropped for one with the teams in the same order."""
     rows = np.flatnonzero(keeper != np.arange(len(keeper)))
-    same_way: Mask = matches["home_team"][rows] == matches["home_team"][keeper[rows]]
-    return rows[same_way]
+    return np.compress(matches["home_team"][rows] == matches["home_team"][keeper[rows]], rows)
 
 
 def _report_disagreements(
@@ -185,36 +193,3 @@ def _report_same_day(matches: Columns) -> None:
     if twice.any():
         names = listed([describe(matches, row) for row in np.flatnonzero(twice)], 3)
         warn(f"the same teams meet twice in a day, in rows that differ, and both count: {names}")
-
-
-def _own_id(shared: object, day: str, league: str, season: float, home: str, away: str) -> str:
-    when = day if day != "NaT" else None if math.isnan(season) else f"{season:.0f}"
-    words = (shared, None if league == UNKNOWN_LEAGUE else league, when, home, "v", away)
-    return " ".join([str(word) for word in words if word is not None])
-
-
-def _with_ids(matches: Columns) -> Columns:
-    """Name each match that has no id, or shares one, after itself, so that order is no matter."""
-    ids = matches["match_id"]
-    codes, _ = pd.factorize(ids)
-    rows = np.flatnonzero((codes < 0) | (np.bincount(codes + 1)[codes + 1] > 1))
-    if not len(rows):
-        return matches
-    days = np.datetime_as_string(matches["date"][rows], "D").tolist()
-    cells = (
-        matches[name][rows].tolist() for name in ("league", "season", "home_team", "away_team")
-    )
-    names = list(map(_own_id, ids[rows], days, *cells))
-    ids = ids.copy()
-    ids[rows] = names
-    if len(set(ids)) < len(ids):
-        figures = [
-            matches[n][rows]
-            for n in ("away_xg", "home_xg", "away_goals", "home_goals")
-            if n in matches
-        ]
-        seen = Counter(np.delete(ids, rows).tolist())
-        for row in rows[np.lexsort(figures)]:
-            seen[name := ids[row]] += 1
-            ids[row] = name if seen[name] == 1 else f"{name} #{seen[name]}"
-    return matches | {"match_id": ids}

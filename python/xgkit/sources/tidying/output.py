@@ -28,20 +28,20 @@ def shots_table(matches: Columns, shots: Columns, providers: Iterable[str | None
     match, away = shots[MATCH], shots[AWAY]
     teams = labels_of(np.concatenate([matches["home_team"], matches["away_team"]]))
     columns = {name: column[match] for name, column in _match_columns(matches).items()}
-    columns |= {name: column for name, column in shots.items() if name not in (MATCH, AWAY)}
+    columns |= {name: column for name, column in shots.items() if not isinstance(name, tuple)}
     columns["side"] = Labels(away.astype(np.int64), SIDES)
     columns["team"] = teams[match + away * len(matches["home_team"])]
-    columns |= shot_columns(shots)
+    columns |= _shot_columns(shots)
     ours = [name for name in (*SHOT_COLUMNS, *SHOT_DETAILS, "neutral") if name in columns]
     return _frame(dict.fromkeys(ours) | columns, providers)
 
 
 def attempts_table(shots: Columns, providers: Iterable[str | None]) -> pd.DataFrame:
     """Return shots that belong to no match."""
-    return _frame(shots | shot_columns(shots), providers)
+    return _frame(shots | _shot_columns(shots), providers)
 
 
-def shot_columns(shots: Columns) -> Columns:
+def _shot_columns(shots: Columns) -> Columns:
     """Return the columns of a shot whose type depends on whether any value is missing."""
     return {"minute": whole_if_complete(shots["minute"]), "is_goal": flag_array(shots["is_goal"])}
 

@@ -26,6 +26,8 @@ Columns: TypeAlias = dict[Hashable, Any]
 
 #: A shot's row of matches, and whether the away side took it. No header of a user's equals these.
 MATCH, AWAY = ("match",), ("away",)
+#: What chains are made from: an id that counts up through a match, and whether it is a rebound.
+SERIAL, REBOUND = ("serial",), ("rebound",)
 
 _UNNAMED = re.compile(r"(\.\d+)?|Unnamed: \d+")
 _BOOLEANS = {"true": True, "false": False}

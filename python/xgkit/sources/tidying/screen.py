@@ -37,7 +37,7 @@ _TYPES: dict[str, tuple[Any, ...]] = {
 
 
 def is_tidy(frame: pd.DataFrame, needs: Collection[str]) -> bool:
-    """Return whether `frame` can be used as it is. Of odds and words, only `needs` are checked."""
+    """Return whether `frame` can be used as it is. Of words, only `needs` are checked."""
     names = frame.columns.tolist()
     present = set(names)
     shots = present.issuperset(SHOT_COLUMNS)
@@ -53,7 +53,7 @@ def is_tidy(frame: pd.DataFrame, needs: Collection[str]) -> bool:
     try:
         if shots:
             return _shots_are_tidy(arrays, needs)
-        return _matches_are_tidy(arrays) and _figures_are_tidy(frame, arrays, needs)
+        return _matches_are_tidy(arrays) and _figures_are_tidy(frame, arrays)
     except TypeError:  # a column of objects that are not all text
         return False
 
@@ -95,16 +95,17 @@ def _matches_are_tidy(matches: dict[str, Any]) -> bool:
     )
 
 
-def _figures_are_tidy(frame: pd.DataFrame, matches: dict[str, Any], needs: Collection[str]) -> bool:
-    odds = [
-        frame[name]
-        for name in needs
-        if name in frame and name in all_odds_columns(needs) and not name.endswith("_line")
-    ]
-    return not (
-        any(outside(matches[name], 0, MAX_RATE).any() for name in ("home_xg", "away_xg"))
-        or any(column.dtype != _FLOAT or unusable(column.to_numpy()).any() for column in odds)
-    )
+def _figures_are_tidy(frame: pd.DataFrame, matches: dict[str, Any]) -> bool:
+    if any(outside(matches[name], 0, MAX_RATE).any() for name in ("home_xg", "away_xg")):
+        return False
+    names = all_odds_columns(frame.columns.tolist())
+    if not names:
+        return True
+    prices = frame[names].to_numpy()
+    if prices.dtype != _FLOAT:
+        return False
+    extremes = np.array([np.fmin.reduce(prices), np.fmax.reduce(prices)]).T
+    return not unusable(names, extremes).any()
 
 
 def _shots_are_tidy(shots: dict[str, Any], needs: Collection[str]) -> bool:

@@ -92,6 +92,8 @@ def _from_dates(days: Dates, home: Objects, away: Objects, summer: bool | None) 
     if summer:
         return _summer_seasons(days)
     winter, has_break = _winter_seasons(days)
+    if _rests_at_midsummer(days):
+        return winter
     candidates = [winter]
     if summer is None:
         starts_late = days.min() >= np.datetime64(f"{_years(days).min()}-06-01")
@@ -102,12 +104,18 @@ def _from_dates(days: Dates, home: Objects, away: Objects, summer: bool | None) 
     teams = codes.reshape(2, -1)
 
     def oddness(seasons: Integers) -> tuple[int, int]:
-        """Count fixtures repeated within a season, and then teams' seasons."""
+        """Count meetings after the second in a season, and then teams' seasons."""
         entries = seasons * len(names) + teams
-        fixtures = entries[0] * len(names) + teams[1]
-        return len(fixtures) - len(np.unique(fixtures)), len(np.unique(entries))
+        _, meetings = np.unique(entries.min(0) * len(names) + teams.max(0), return_counts=True)
+        return int(np.maximum(meetings - 2, 0).sum()), len(np.unique(entries))
 
     return min(candidates, key=oddness)
+
+
+def _rests_at_midsummer(days: Dates) -> bool:
+    """Return whether matches run over a New Year, and never from mid-June to mid-July."""
+    day_of_year = (days - days.astype("datetime64[Y]")).astype(int)
+    return bool(np.ptp(_years(days)) and not ((day_of_year > 165) & (day_of_year < 190)).any())
 
 
 def _winter_seasons(days: Dates) -> tuple[Integers, bool]:

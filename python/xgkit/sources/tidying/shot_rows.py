@@ -7,12 +7,22 @@ from typing import Any
 import numpy as np
 
 from xgkit._arguments import Floats, Integers
-from xgkit.errors import warn
+from xgkit.errors import InputError, warn
 from xgkit.sources.parsing.cells import Mask, labels_of, plain_numbers, to_id, to_name, to_number
-from xgkit.sources.parsing.sheet import Sheet, listed, outside
+from xgkit.sources.parsing.sheet import Sheet, listed
 from xgkit.sources.tidying import fixtures, vocabulary
+from xgkit.sources.tidying.chains import rebound_chains, stated_chains
 from xgkit.sources.tidying.options import Options
-from xgkit.sources.tidying.parts import AWAY, MATCH, Columns, Part, extra_columns, select
+from xgkit.sources.tidying.parts import (
+    AWAY,
+    MATCH,
+    REBOUND,
+    SERIAL,
+    Columns,
+    Part,
+    extra_columns,
+    select,
+)
 from xgkit.sources.tidying.repeats import repeated_shots
 from xgkit.sources.tidying.sides import Grouping
 from xgkit.sources.tidying.vocabulary import GOAL, MISS, OWN_GOAL
@@ -21,11 +31,18 @@ from xgkit.tables import SHOT_COLUMNS, SHOT_DETAILS
 LAST_MINUTE = 200
 #: About one goal in 35 is an own goal, so this many with none means that they were left out.
 _GOALS_WITHOUT_OWN_GOAL = 200
+_OF_A_TEAM = {"xga", "xgagainst"}
 
 
 def read_shot_rows(sheet: Sheet, options: Options) -> Part:
     """Return a sheet's shots in our columns, and their matches."""
     fixtures.require_rows(sheet)
+    if sheet.headers.keys() & _OF_A_TEAM and not sheet.fields.keys() & {"minute", "player", "x"}:
+        raise InputError(
+            f"{sheet.name} has a row for each team in each match, not for each shot. Keep the home "
+            "teams' rows, and name the columns home_team, away_team, home_goals, away_goals, "
+            "home_xg and away_xg"
+        )
     grouping = Grouping(sheet, options)
     matches, match, away = grouping.matches, grouping.match, grouping.away
     score = fixtures.read_score(sheet)
@@ -33,18 +50,20 @@ def read_shot_rows(sheet: Sheet, options: Options) -> Part:
     result, shots = read_attempts(sheet)
     if "xg" not in sheet and "x" not in sheet:
         sheet.lack("xg", "has no xg column, and no x and y to compute it from")
-    shots |= {MATCH: match, AWAY: away}
+    serial = plain_numbers(sheet.cells("shot_id")) if "shot_id" in sheet else None
+    shots |= {MATCH: match, AWAY: away, SERIAL: serial}
 
     repeated = _repeats(sheet, shots)
     result[repeated] = MISS
     wanted = ~repeated & (result != OWN_GOAL)
-    shots["chain"] = _chains(sheet, shots, ~repeated)
+    shots |= _chains(sheet, shots, ~repeated)
     if score:
         names = ("home_goals", "away_goals")
         goals = [grouping.per_match(name, side) for name, side in zip(names, score, strict=True)]
     else:
         goals = list(_count_goals(sheet, match, away, result, records_own_goals))
     matches |= {"home_goals": goals[0], "away_goals": goals[1]}
+    matches["counted"] = np.full(len(goals[0]), score is None)
     if "xg" in sheet:
         _check_xg(sheet, matches, shots, wanted)
 
@@ -60,15 +79,14 @@ def read_shot_rows(sheet: Sheet, options: Options) -> Part:
 def read_attempts(sheet: Sheet) -> tuple[Floats, Columns]:
     """Return what became of each row, and the columns that do not depend on its match."""
     result = _results(sheet)
-    own_goal = result == OWN_GOAL
     shots: Columns = {
         "player": sheet.labels("player"),
         "minute": sheet.numbers("minute", 0, LAST_MINUTE, convert=_minute),
-        "xg": np.where(own_goal, 0, sheet.numbers("xg", 0, 1))
-        if "xg" in sheet
-        else sheet.numbers("xg"),
+        "xg": sheet.numbers("xg", 0, 1, convert=_probability),
         "is_goal": result.copy(),
     }
+    if "xg" in sheet:
+        shots["xg"][result == OWN_GOAL] = 0
     if ("x" in sheet) != ("y" in sheet):
         sheet.lack("y" if "x" in sheet else "x")
     for name in SHOT_DETAILS:
@@ -77,6 +95,14 @@ def read_attempts(sheet: Sheet) -> tuple[Floats, Columns]:
         elif name in sheet:
             shots[name] = sheet.numbers(name)
     return result, shots
+
+
+def _probability(cell: Any) -> float | None:
+    """Read 8% as well as 0.08."""
+    if isinstance(cell, str) and cell.rstrip().endswith("%"):
+        percent = to_number(cell.rstrip()[:-1])
+        return None if percent is None else percent / 100
+    return to_number(cell)
 
 
 def _minute(cell: Any) -> float | None:
@@ -106,12 +132,10 @@ def _results(sheet: Sheet) -> Floats:
 
 
 def _repeats(sheet: Sheet, shots: Columns) -> Mask:
-    ids = None
-    if "shot_id" in sheet:
-        ids = plain_numbers(sheet.cells("shot_id"))
-        if ids is None:
-            codes = sheet.labels("shot_id", to_id).codes
-            ids = np.where(codes < 0, np.nan, codes)
+    ids = shots[SERIAL]
+    if ids is None and "shot_id" in sheet:
+        codes = sheet.labels("shot_id", to_id).codes
+        ids = np.where(codes < 0, np.nan, codes)
     details = [shots[name] for name in ("xg", AWAY, "x", "y") if name in shots]
     repeated = repeated_shots(shots[MATCH], shots["minute"], [*details, shots["player"].codes], ids)
     if repeated.any():
@@ -122,36 +146,18 @@ def _repeats(sheet: Sheet, shots: Columns) -> Mask:
     return repeated
 
 
-def _chains(sheet: Sheet, shots: Columns, counted: Mask) -> Integers:
+def _chains(sheet: Sheet, shots: Columns, counted: Mask) -> Columns:
     """Return each shot's chain. Own goals take part, so a rebound after one joins no shot."""
+    unknown = np.full(len(sheet), np.nan)
     if "chain" in sheet:
-        return _stated_chains(sheet)
+        return {"chain": stated_chains(sheet), SERIAL: unknown, REBOUND: unknown}
     rebound = sheet.flags("rebound") == 1
     if "last_action" in shots:
         rebound |= shots["last_action"].where(lambda action: action == "Rebound")
+    serial = unknown if shots[SERIAL] is None else shots[SERIAL]
     side = 2 * shots[MATCH] + shots[AWAY]
-    order = np.argsort(side, kind="stable")
-    starts_side = np.diff(side[order], prepend=-1) != 0
-    if (np.diff(shots["minute"][order], prepend=0)[~starts_side] < 0).any():
-        # The rows were sorted by something else. Ids, where they count up, settle a minute.
-        ids = plain_numbers(sheet.cells("shot_id")) if "shot_id" in sheet else None
-        order = np.lexsort((rebound, side if ids is None else ids, shots["minute"], side))
-    starts = (~rebound[order] & counted[order]) | starts_side
-    numbers = np.cumsum(starts)
-    chains = np.empty_like(numbers)
-    chains[order] = numbers - np.maximum.accumulate(np.where(starts_side, numbers, 0)) + 1
-    return chains
-
-
-def _stated_chains(sheet: Sheet) -> Integers:
-    """Keep whole numbers as they are, and number other labels. A blank is a chain of its own."""
-    numbers = plain_numbers(sheet.cells("chain"))
-    if numbers is None or outside(numbers, -(2**52), 2**52, whole=True).any():
-        codes = sheet.labels("chain", to_id).codes
-        numbers = np.where(codes < 0, np.nan, codes + 1)
-    blank = np.isnan(numbers)
-    numbers[blank] = numbers[~blank].max(initial=0) + 1 + np.arange(blank.sum())
-    return numbers.astype(np.int64)
+    chains = rebound_chains(side, shots["minute"], serial, rebound | ~counted)
+    return {"chain": chains, SERIAL: serial, REBOUND: rebound.astype(np.float64)}
 
 
 def _count_goals(

@@ -36,6 +36,8 @@ class Grouping:
     def __init__(self, sheet: Sheet, options: Options) -> None:
         self._sheet = sheet
         _find_side_column(sheet)
+        if sheet.index is None:
+            fixtures.unify_case(sheet)
         has_pairing = "home_team" in sheet or "away_team" in sheet
         pairing = fixtures.read_pairing(sheet) if has_pairing else None
         ids, leagues = sheet.labels("match_id", to_id), fixtures.read_leagues(sheet, options)
