@@ -163,7 +163,7 @@ def test_zones():
         ({}, {"zones": {"up": [1, 2, 5]}}, "first, last"),
         ({}, {"zones": {"points": 1}}, "cannot be named"),
         ({}, {"model": "dynamic"}, "predict"),
-        ({}, {"model": xk.DixonColes}, "predict"),
+        ({}, {"model": xk.DixonColes}, r"DixonColes\(\)"),
         ({}, {"n_sims": 0}, "n_sims"),
         ({}, {"season": 2040}, "no matches of 2040"),
         ({}, {"results": {("Team 01", "Nobody"): "home"}}, "'Nobody'"),

@@ -10,7 +10,7 @@ import numpy as np
 from xgkit._arguments import is_several
 from xgkit.errors import InputError, warn
 from xgkit.evaluation.outside import ForecastTable
-from xgkit.models.base import Model
+from xgkit.models.base import Model, check_model
 from xgkit.models.history import History
 from xgkit.models.rolling import rolling_models
 from xgkit.sources.parsing.containers import to_pandas
@@ -37,15 +37,8 @@ def _default_models(history: History) -> list[Model]:
 
 
 def _flatten(models: Any) -> list[Model]:
-    if isinstance(models, type):
-        raise InputError(f"models holds a class; call it to get a model: {models.__name__}()")
-    if callable(getattr(models, "predict", None)):
-        name = getattr(models, "name", None)
-        if not isinstance(name, str) or not name:
-            raise InputError(
-                f"the name of a {type(models).__name__} is {name!r}; "
-                "give the model a `name` attribute that is text"
-            )
+    if isinstance(models, type) or callable(getattr(models, "predict", None)):
+        check_model(models)
         return [models]
     if (table := to_pandas(models)) is not None:
         if "model" not in table:

@@ -8,7 +8,7 @@ import pandas as pd
 from xgkit._arguments import Floats, as_count
 from xgkit.errors import InputError
 from xgkit.evaluation.forecasts import run_model
-from xgkit.models.base import Model
+from xgkit.models.base import Model, check_model
 from xgkit.models.history import History
 from xgkit.tables import all_odds_columns
 
@@ -36,6 +36,7 @@ def check_no_look_ahead(model: Model, matches: Any, *, days: int = 5) -> None:
     InputError
         If a forecast changes, naming the match; or if the model forecasts no played match.
     """
+    check_model(model)
     days = as_count("days", days, 1, 100_000)
     history = History.of(matches)
     forecast = run_model(model, history)

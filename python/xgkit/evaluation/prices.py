@@ -14,18 +14,19 @@ from xgkit.tables import Market, bookmakers, odds_columns
 DEFAULT_BOOKMAKER = "b365"
 #: Closing prices, sharpest first. Each match uses the first that it has.
 CLOSING_BOOKS = ("pinnacle_close", "average_close", "b365_close")
+_LONGEST_ODDS = 1_000_000
 
 
 def book_odds(history: History, book: str, market: Market) -> Floats:
     """Return a book's decimal odds, with a column for each outcome; NaN where it has none."""
     names = odds_columns(book, market)
     odds = np.column_stack([history.column(name) for name in names])
-    if (unusable := unusable_odds(odds)).any():
+    if (unusable := unusable_odds(odds) | (odds > _LONGEST_ODDS)).any():
         match, outcome = np.argwhere(unusable)[0]
         raise InputError(
             f"{names[outcome]} is {odds[match, outcome]:g} in row "
-            f"{history.frame.index[history.order[match]]}, but decimal odds are finite and "
-            "above 1; correct it, or make it missing"
+            f"{history.frame.index[history.order[match]]}, but decimal odds are above 1 and "
+            f"at most {_LONGEST_ODDS:,}; correct it, or make it missing"
         )
     return odds
 

@@ -1,5 +1,6 @@
 """What a model is, and what the built-in ones share."""
 
+import reprlib
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from xgkit._arguments import Floats
+from xgkit.errors import InputError
 from xgkit.models.history import History
 from xgkit.scorelines import forecast_outcomes
 
@@ -21,6 +23,23 @@ class Model(Protocol):
 
     def predict(self, matches: pd.DataFrame, /) -> pd.DataFrame:
         """Return `p_home`, `p_draw` and `p_away` for each row, from earlier days' matches alone."""
+
+
+def check_model(model: Any) -> None:
+    """Refuse what is not a model."""
+    if isinstance(model, type):
+        raise InputError(f"model is a class, but must be a model; call it: {model.__name__}()")
+    if not callable(getattr(model, "predict", None)):
+        raise InputError(
+            f"model is {reprlib.repr(model)}, but must be a model, with a name and a predict "
+            "method, such as xgkit.DynamicRatings()"
+        )
+    name = getattr(model, "name", None)
+    if not isinstance(name, str) or not name:
+        raise InputError(
+            f"the name of a {type(model).__name__} is {name!r}; "
+            "give the model a `name` attribute that is text"
+        )
 
 
 class Rates(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from xgkit import _core
-from xgkit._arguments import as_choice, as_number
+from xgkit._arguments import as_choice, as_flag, as_number
 from xgkit.errors import InputError, warn
 from xgkit.models.base import RateModel, Rates
 from xgkit.models.columns import Columns, after_results, before, leagues_with_results
@@ -64,9 +64,8 @@ class DixonColes(RateModel):
             as_number("half_life", self.half_life, 1, math.inf)
         as_number("shrinkage", self.shrinkage, 0, 1e6)
         as_number("xg_weight", self.xg_weight, 0, 1)
-        for name in ("rho", "stakes"):
-            if not isinstance(value := getattr(self, name), bool | np.bool_):
-                raise InputError(f"{name} is {value!r}, but must be True or False")
+        as_flag("rho", self.rho)
+        as_flag("stakes", self.stakes)
 
     @property
     def name(self) -> str:
@@ -82,7 +81,7 @@ class DixonColes(RateModel):
             half_life=math.inf if self.half_life is None else self.half_life,
             xg_weight={"goals": 0.0, "xg": 1.0, "blend": self.xg_weight}[self.source],
             shrinkage=self.shrinkage,
-            fits_rho=self.rho,
+            fits_rho=bool(self.rho),
             stakes=DIXON_COLES.stakes if self.stakes else NO_STAKES,
         )
 

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from xgkit import _core
-from xgkit.errors import InputError, warn
+from xgkit._arguments import as_flag
+from xgkit.errors import warn
 from xgkit.models.base import RateModel, Rates
 from xgkit.models.columns import Columns, after_results, before, leagues_with_results
 from xgkit.models.history import History
@@ -40,8 +41,7 @@ class DynamicRatings(RateModel):
     market: bool = False
 
     def __post_init__(self) -> None:
-        if not isinstance(self.market, bool | np.bool_):
-            raise InputError(f"market is {self.market!r}, but must be True or False")
+        as_flag("market", self.market)
 
     @property
     def name(self) -> str:

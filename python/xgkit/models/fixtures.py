@@ -10,7 +10,7 @@ from xgkit._arguments import Floats, Integers
 from xgkit.errors import InputError, warn
 from xgkit.evaluation.forecasts import Forecast, run_model
 from xgkit.evaluation.prices import book_odds, require_odds
-from xgkit.models.base import Model, RateModel
+from xgkit.models.base import Model, RateModel, check_model
 from xgkit.models.choose import best_model
 from xgkit.models.columns import Columns
 from xgkit.models.history import History
@@ -74,8 +74,8 @@ def forecast(
         If a fixture's team has no results though its season is well under way, which usually means
         that it is spelt in two ways; or if its league has no results, when it gets no edge.
     """
-    if model is not None and (isinstance(model, type) or not isinstance(model, Model)):
-        raise InputError(f"model is {model!r}, but must be a model such as DynamicRatings()")
+    if model is not None:
+        check_model(model)
     table = as_matches(matches, needs=("date",))
     history = History.of(_dated(table))
     if home is not None or away is not None:

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from xgkit._arguments import Floats, Integers
+from xgkit._codes import encode
 from xgkit.errors import InputError
 from xgkit.sources.frames import as_matches
 
@@ -58,8 +59,8 @@ class History:
         if np.isnat(kick_off).any():
             row = frame.index[np.isnat(kick_off).argmax()]
             raise InputError(f"row {row} has no date; a forecast needs the day of every match")
-        league, league_names = _encode(frame["league"])
-        name, names = _encode(frame["home_team"], frame["away_team"])
+        league, league_names = encode(frame["league"])
+        name, names = encode(frame["home_team"], frame["away_team"])
         team, teams = pd.factorize(np.tile(league, 2) * len(names) + name, sort=True)
         team_league, team_name = np.divmod(teams, max(len(names), 1))
         home, away = team.reshape(2, -1)
@@ -86,10 +87,13 @@ class History:
         """Return a column as read-only floats, with NaN where it is missing or absent."""
 
         def convert() -> Floats:
-            if name in self.frame:
-                values = self.frame[name].to_numpy(np.float64, na_value=np.nan)[self.order]
-            else:
+            if name not in self.frame:
                 values = np.full(len(self), np.nan)
+            else:
+                try:
+                    values = self.frame[name].to_numpy(np.float64, na_value=np.nan)[self.order]
+                except (TypeError, ValueError) as error:
+                    raise InputError(f"{name} must hold numbers ({error}); correct it") from None
             values.flags.writeable = False
             return values
 
@@ -106,13 +110,3 @@ class History:
         restored = np.empty_like(values)
         restored[self.order] = values
         return restored
-
-
-def _encode(*columns: "pd.Series[str]") -> tuple[Integers, list[str]]:
-    """Return the columns end to end as places among their sorted names."""
-    found = [column.array.factorize() for column in columns]
-    parts = [(codes, np.asarray(names).tolist()) for codes, names in found]
-    names = sorted({name for _, some in parts for name in some})
-    place = {name: at for at, name in enumerate(names)}
-    codes = [np.array([place[name] for name in some], np.int64)[at] for at, some in parts]
-    return np.concatenate(codes), list(map(str, names))

@@ -2,11 +2,10 @@
 
 import difflib
 import reprlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Any
 
-import numpy as np
-
+from xgkit._arguments import as_flag, is_several
 from xgkit.errors import InputError
 from xgkit.leagues import league_name, plain
 
@@ -14,10 +13,10 @@ from xgkit.leagues import league_name, plain
 def as_pairings(home: Any, away: Any, neutral: Any) -> list[tuple[str, str, bool]]:
     """Return (home, away, neutral) for each pairing. A single value goes with every other."""
     homes, aways = _as_names("home", home), _as_names("away", away)
-    venues = np.atleast_1d(neutral)
-    if venues.dtype != bool or venues.ndim != 1:
-        raise InputError(f"neutral is {reprlib.repr(neutral)}, but must be True or False")
-    lists = homes, aways, venues.tolist()
+    venues = [
+        as_flag("neutral", venue) for venue in (neutral if is_several(neutral) else [neutral])
+    ]
+    lists: tuple[list[Any], ...] = homes, aways, venues
     lengths = {len(values) for values in lists} - {1}
     if len(lengths) > 1:
         raise InputError(
@@ -31,7 +30,7 @@ def as_pairings(home: Any, away: Any, neutral: Any) -> list[tuple[str, str, bool
 
 
 def _as_names(argument: str, teams: Any) -> list[str]:
-    names = list(teams) if isinstance(teams, Iterable) and not isinstance(teams, str) else [teams]
+    names = list(teams) if is_several(teams) else [teams]
     if not all(isinstance(name, str) for name in names):
         raise InputError(
             f"{argument} is {reprlib.repr(teams)}, but must be a team's name or a list of names"

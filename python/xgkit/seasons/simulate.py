@@ -10,11 +10,10 @@ import pandas as pd
 from xgkit._arguments import Day, as_count, as_day, as_seed, is_several
 from xgkit.errors import InputError
 from xgkit.limits import MAX_SIMS
-from xgkit.models.base import Model
+from xgkit.models.base import Model, check_model
 from xgkit.rules import Rules
 from xgkit.seasons.odds import SeasonOdds
 from xgkit.seasons.remainder import Remainder
-from xgkit.seasons.strengths import check_model
 from xgkit.seasons.zones import Zones
 from xgkit.xpts.campaigns import known
 from xgkit.xpts.rulings import Deductions, Scores
@@ -80,7 +79,8 @@ def simulate_season(
     """
     n_sims, seed = as_count("n_sims", n_sims, 1, MAX_SIMS), as_seed(seed)
     day = None if as_of is None else as_day("as_of", as_of)
-    check_model(model)
+    if model is not None:
+        check_model(model)
     remainder = Remainder.of(
         matches,
         day,
@@ -128,7 +128,8 @@ def title_odds_over_time(
         As `simulate_season` does, or if there are no days to run.
     """
     n_sims, seed = as_count("n_sims", n_sims, 1, MAX_SIMS), as_seed(seed)
-    check_model(model)
+    if model is not None:
+        check_model(model)
     if days is not None and not is_several(days):
         raise InputError(f"days is {days!r}, but must be a list of dates")
     if unknown := options.keys() - inspect.signature(simulate_season).parameters.keys():

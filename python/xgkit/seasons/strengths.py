@@ -1,6 +1,5 @@
 """How strong each side of a fixture is taken to be: given rates, or a model's."""
 
-import reprlib
 from typing import Any
 
 import numpy as np
@@ -16,15 +15,6 @@ from xgkit.models.history import History
 from xgkit.seasons.fixtures import SEASON_DAYS
 from xgkit.seasons.playout import AtRatings
 from xgkit.xpts.campaigns import Campaign, known, neutral_venues
-
-
-def check_model(model: Any) -> None:
-    """Refuse what is neither None nor a model."""
-    if model is not None and (isinstance(model, type) or not isinstance(model, Model)):
-        raise InputError(
-            f"model is {reprlib.repr(model)}, but must be an object with a name and a predict "
-            "method, such as xgkit.DynamicRatings()"
-        )
 
 
 def rates_in(table: pd.DataFrame, rows: Integers) -> Floats:

@@ -120,8 +120,9 @@ class Columns:
         if "own_goal" in self.sheet:
             found |= self.sheet.flags("own_goal") == 1
         for name in ("result", "is_goal"):
-            if name in self.sheet and not is_numeric_dtype(self.sheet.cells(name)):
-                results = words_of(self.sheet.cells(name))
+            cells: Any = self.sheet.cells(name) if name in self.sheet else None
+            if cells is not None and not is_numeric_dtype(cells):
+                results = words_of(cells)
                 found |= results.where(lambda cell: is_result(cell) and to_result(cell) == OWN_GOAL)
         return found
 

@@ -99,8 +99,8 @@ def _network(document: dict[str, Any]) -> Network:
     penalty = float(_array(document, "penalty", ()))
     _require(0 < penalty < 1, "penalty")
     intercepts = _array(document, "intercepts", (PATTERNS,))
-    weights = np.vstack(rows).astype(np.float32)
-    return Network(tuple(inputs), weights, tuple(levels), intercepts, penalty)
+    stacked = np.vstack(rows).astype(np.float32)
+    return Network(tuple(inputs), stacked, tuple(levels), intercepts, penalty)
 
 
 def _input(entry: dict[str, Any]) -> Input:

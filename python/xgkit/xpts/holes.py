@@ -35,9 +35,10 @@ def missing_matches(campaign: Campaign, played: Mask, *, over: bool) -> tuple[Fl
 
     # With an odd number of teams, each sits out one round in turn.
     behind = _behind(campaign, played, last) - teams % 2
-    few_have_met = 2 * played.sum() < teams * (teams - 1) / 2
-    if few_have_met and (behind > 0).mean() > 1 / 3 and not find_league(campaign.league):  # a cup
-        behind[:] = 0
+    lately = played & (campaign.day > last - _WEEK)
+    stopped = (behind > 0) & (campaign.total(lately, lately) == 0)
+    if stopped.sum() > max(2, teams / 5) and not _is_big(campaign):  # out of a cup or play-offs
+        behind[stopped] = 0
     overdue = ~played & (campaign.day < last - _WEEK)
     lacking = np.maximum(behind, campaign.total(overdue, overdue))
     return np.maximum(lacking, _skipped_rounds(campaign, played) if double else 0), False
