@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, Throughput};
 use xgkit::evaluation::{margin, rates_from_odds};
-use xgkit::ratings::{Matches, Stakes, dixon_coles};
+use xgkit::ratings::{Matches, Stakes, dixon_coles, dynamic};
 use xgkit::rng::{substream, uniform};
 use xgkit::season::Criterion::{GoalDifference, GoalsFor, HeadToHeadPoints};
 use xgkit::season::{self, Fixtures, League, Ratings, Rules, Scoring};
@@ -18,6 +18,50 @@ const MATCHES: usize = 14_505;
 const TEAMS: usize = 20;
 const FIXTURES: usize = TEAMS * (TEAMS - 1);
 const N_SIMS: u64 = 100_000;
+
+// The models' settings, near enough to the package's defaults to do the same work.
+const STAKES: Stakes = Stakes { effect: 0.8, title: 1.6, place: 0.2, reach: 2.3, fade: 7.0 };
+const DIXON_COLES: dixon_coles::Settings = dixon_coles::Settings {
+    half_life: 200.0,
+    xg_weight: 0.6,
+    shrinkage: 1.0,
+    fits_rho: true,
+    strength_precision: 3.0,
+    tempo_precision: 20.0,
+    newcomer_mean: -0.3,
+    xg_stretch: 0.3,
+    stakes: STAKES,
+};
+const DYNAMIC: dynamic::Settings = dynamic::Settings {
+    class_variance: 0.1,
+    class_daily: 1e-5,
+    class_summer: 0.03,
+    class_reversion: 0.25,
+    form_variance: 0.025,
+    form_days: 30.0,
+    newcomer_mean: -0.3,
+    newcomer_variance: 0.04,
+    tempo_variance: 0.02,
+    tempo_daily: 3e-5,
+    tempo_summer: 0.01,
+    tempo_carry: 0.8,
+    home_daily: 1e-5,
+    level_daily: 1e-5,
+    xg_weight: 0.7,
+    finishing: 0.1,
+    stretch: 1.2,
+    goals_stretch: 1.1,
+    tempo_stretch: 1.0,
+    damping: 0.2,
+    odds_noise: 0.02,
+    odds_noise_growth: 0.9,
+    odds_tempo_noise: 0.002,
+    odds_stakes: 0.5,
+    class_reaction: 0.01,
+    form_reaction: 0.01,
+    tempo_reaction: 0.01,
+    stakes: STAKES,
+};
 
 fn bench<T>(
     criterion: &mut Criterion,
@@ -150,21 +194,12 @@ fn ratings(criterion: &mut Criterion) {
         goals: [&goals[0], &goals[1]],
         xg: [&xg[0], &xg[1]],
     };
-    let settings = dixon_coles::Settings {
-        half_life: 250.0,
-        xg_weight: 0.7,
-        shrinkage: 1.0,
-        fits_rho: true,
-        strength_precision: 5.0,
-        tempo_precision: 50.0,
-        newcomer_mean: -0.3,
-        xg_stretch: 1.1,
-        stakes: Stakes { effect: 0.5, title: 1.0, place: 0.1, reach: 1.0, fade: 1.0 },
-    };
     let mut out = vec![0.0; 3 * ROWS];
     bench(criterion, "dixon_coles_refits", ROWS, |context| {
-        dixon_coles::forecast(context, &matches, &settings, &mut out)
+        dixon_coles::forecast(context, &matches, &DIXON_COLES, &mut out)
     });
+    let model = dynamic::Model { matches, odds: None, settings: DYNAMIC };
+    bench(criterion, "dynamic_ratings", ROWS, |context| model.forecast(context, &mut out[ROWS..]));
 }
 
 fn shot_xg(criterion: &mut Criterion) {

@@ -10,10 +10,12 @@ from pathlib import Path
 from measure import is_ours, simd_entries
 from spec import BIG_5, TENFOLD, XGKIT
 
+import xgkit as xk
+
 CHART = "images/benchmarks.png"
 START, END = "<!-- figures: written by benches/run.py -->", "<!-- end of figures -->"
 _PACKAGES = (
-    "xgkit", "numpy", "pandas", "pyarrow", "scipy", "numba", "polars", "penaltyblog",
+    "numpy", "pandas", "pyarrow", "scipy", "numba", "polars", "penaltyblog",
     "shin", "scikit-learn",
 )  # fmt: skip
 _LEGEND = (
@@ -46,7 +48,8 @@ def setting(data_description):
     versions = ", ".join(f"{name} {_version(name)}" for name in _PACKAGES)
     return (
         f"Measured on {data_description}. {processor()}, {os.cpu_count()} logical cores, "
-        f"{platform.system()}. Python {platform.python_version()}, {versions}."
+        f"{platform.system()}. Python {platform.python_version()}, "
+        f"xgkit {xk.__version__}, {versions}."
     )
 
 

@@ -6,6 +6,7 @@ from sklearn.neural_network import MLPClassifier
 from spec import BIG_5, SEASON, XGKIT, Entry, Target, feature
 
 import xgkit as xk
+from xgkit import _core
 from xgkit.xg.attempts import Attempts
 from xgkit.xg.columns import Columns
 from xgkit.xg.pitch import Pitch
@@ -21,7 +22,8 @@ def _features(network, shots):
         codes.append(np.array(detail.encode(values, attempts.place)[0])[values.kinds.codes])
     examples = Examples(network.inputs, attempts.depth, attempts.offset, codes, [], None)
     matrix = examples.matrix(np.arange(len(shots)), np.ones((len(shots), len(codes)), bool))
-    return matrix, np.all(codes, axis=0) & ~attempts.penalty
+    in_range = _core.location_features(attempts.depth, attempts.offset)[:, -1] == 1
+    return matrix, np.all(codes, axis=0) & in_range & ~attempts.penalty
 
 
 def _classifier(network, matrix):
