@@ -92,8 +92,8 @@ def _all_entries(feature, data, size):
         name: entry if isinstance(entry, Entry) else Entry(entry)
         for name, entry in feature.entries(data, size).items()
     }
-    # An empty setting is no setting.
-    entries[ALL_THREADS] = replace(entries[XGKIT], environment={"XGKIT_NUM_THREADS": ""})
+    if feature.threads:  # an empty setting is no setting
+        entries[ALL_THREADS] = replace(entries[XGKIT], environment={"XGKIT_NUM_THREADS": ""})
     if feature.simd and size == feature.headline:
         for level, name in simd_entries().items():
             entries[name] = replace(entries[XGKIT], environment={"XGKIT_SIMD": level})

@@ -20,7 +20,7 @@ _PACKAGES = (
 )  # fmt: skip
 _LEGEND = (
     "Above 1, xgkit is faster. A must of 0.5x allows twice the other's time. ≈ is scaled up from "
-    "a part of the job; † is a different job, used as a yardstick; - was too slow to run."
+    "a part of the job; † is a different job, used as a yardstick; a dash was too slow to run."
 )
 
 
@@ -31,8 +31,11 @@ def figures(results, setting, details=True):
         parts += ["## Features", f"![Each rival's time over xgkit's]({CHART})"]
         for feature, table in results:
             parts += [f"### {feature.title}", _wrap(feature.note), _timings(feature, table)]
-        parts += ["## SIMD levels", _levels(results)]
-        parts += ["## Ten times the data", "Linear growth is 10x or less.", _growth(results)]
+        for heading, table in (
+            ("## SIMD levels", _levels(results)),
+            ("## Ten times the data\n\nLinear growth is 10x.", _growth(results)),
+        ):
+            parts += [heading, table] if table else []
     return "\n\n".join(filter(None, parts))
 
 

@@ -59,6 +59,8 @@ class Feature:
     #: The size that is charted, and timed at each SIMD level if `simd` is set.
     headline: Size = BIG_5
     simd: bool = False
+    #: Whether more threads could help, so that they are worth timing.
+    threads: bool = True
     #: Whether the work is done by functions of the compiled module, which can be timed alone.
     kernel: bool = True
     #: Where the page shows peak memory. None for commands, which run in another process.

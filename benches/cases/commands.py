@@ -10,33 +10,42 @@ _OPTIONS = {"kernel": False, "memory": None}
 _READ = "import pandas, sys\nfor path in sys.argv[1:]: pandas.read_csv(path, encoding='latin1')"
 
 
-def _python(*arguments):
+def _python(*arguments, answer=None):
     """Return the entry of a command, which must succeed."""
     command = [sys.executable, *map(str, arguments)]
-    return Entry(lambda: subprocess.run(command, check=True, capture_output=True), None)
+    return Entry(lambda: subprocess.run(command, check=True, capture_output=True), answer)
+
+
+def _printed(ended):
+    return list(ended.stdout + ended.stderr)
 
 
 def _xgkit(*arguments):
-    return _python("-m", "xgkit", *arguments)
+    return _python("-m", "xgkit", *arguments, answer=_printed)
 
 
 @feature(
     "First answer",
     sizes=[START],
     headline=START,
+    threads=False,
     targets=[Target("`import xgkit` and one `expected_points`", START, "`import numpy`", 0.5)],
     **_OPTIONS,
 )
 def first_answer(data, size):
     """`import xgkit`, and then one `expected_points`."""
-    code = "import xgkit; xgkit.expected_points([0.08, 0.32, 0.05], [0.46, 0.28])"
-    return {"`import numpy`": _python("-c", "import numpy"), XGKIT: _python("-c", code)}
+    code = "import xgkit; print(xgkit.expected_points([0.08, 0.32, 0.05], [0.46, 0.28]).draw)"
+    return {
+        "`import numpy`": _python("-c", "import numpy"),
+        XGKIT: _python("-c", code, answer=_printed),
+    }
 
 
 @feature(
     "Help",
     sizes=[START],
     headline=START,
+    threads=False,
     targets=[Target("`xgkit --help`", START, "`import pandas`", 1)],
     **_OPTIONS,
 )
@@ -72,7 +81,7 @@ def second_study(data, size):
     }
 
 
-@feature("Report", sizes=[SEASON], headline=SEASON, **_OPTIONS)
+@feature("Report", sizes=[SEASON], headline=SEASON, threads=False, **_OPTIONS)
 def report(data, size):
     """`xgkit report` with odds, which draws the charts too."""
     shots, odds = data.files(size)

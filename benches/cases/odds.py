@@ -63,7 +63,7 @@ def rates(data, size):
     return {"penaltyblog": peer, XGKIT: ours}
 
 
-@feature("American odds", tolerance=1e-6, kernel=False)
+@feature("American odds", tolerance=1e-6, kernel=False, threads=False)
 def american(data, size):
     """`convert_odds` from decimal prices."""
     odds = data.books(size)

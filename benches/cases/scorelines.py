@@ -20,6 +20,7 @@ def _pairs(home, away):
     "1X2 from one pair of rates",
     sizes=[MATCH],
     headline=MATCH,
+    threads=False,
     memory=None,
     targets=[Target("1X2 of one pair of rates", MATCH, "SciPy", 10, 30)],
 )

@@ -27,7 +27,7 @@ def _outcomes(match):
     return match.home_win, match.draw, match.away_win
 
 
-@feature("Expected points of one match", sizes=[MATCH], headline=MATCH, memory=None)
+@feature("Expected points of one match", sizes=[MATCH], headline=MATCH, threads=False, memory=None)
 def one_match(data, size):
     """`expected_points` from two lists. It also makes the grid of scorelines, as NumPy does."""
     ((home, away),) = matches = pure.sides_of(*data.sides(size))

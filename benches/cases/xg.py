@@ -68,7 +68,14 @@ def predict(data, size):
     return {name: Entry(run, lambda xg: xg[plain]) for name, run in entries.items()}
 
 
-@feature("Fitting an xG model", sizes=[SEASON], headline=SEASON, tolerance=1e-4, kernel=False)
+@feature(
+    "Fitting an xG model",
+    sizes=[SEASON],
+    headline=SEASON,
+    tolerance=1e-4,
+    kernel=False,
+    threads=False,
+)
 def fit(data, size):
     """`XGModel.fit`, which trains with scikit-learn."""
     shots = data.shots(size)
