@@ -28,9 +28,9 @@ def draw(results, caption, path):
         ratios = [_ratio(cells, kind) for _, cells in rows]
         axes.scatter(ratios, range(len(rows)), 55, colour, marker=marker, label=kind, zorder=3)
     axes.set_xscale("log")
-    axes.axvspan(axes.get_xlim()[0], 1, color="#F3F3F3", zorder=0)
+    left, _ = axes.set_xlim(axes.get_xlim())  # or the shading would widen the axis
+    axes.axvspan(left, 1, color="#F3F3F3", zorder=0)
     axes.axvline(1, color="#222222", linewidth=1)
-    axes.set_xmargin(0)
     axes.xaxis.set_major_formatter(lambda ratio, _: "xgkit" if ratio == 1 else f"{ratio:,g}x")
     axes.set_yticks(range(len(rows)), [label for label, _ in rows])
     axes.set_ylim(len(rows) - 0.5, -0.5)

@@ -20,6 +20,8 @@ from xgkit import _core
 
 #: A rival that would take longer than this many seconds is left out, unless a target needs it.
 TOO_SLOW = 3.0
+#: A time this short may be all overhead, which says nothing of the next size.
+_OVERHEAD_SECONDS = 0.015
 _BATCH_SECONDS = 0.005
 _MOST_ROUNDS = 30
 
@@ -60,7 +62,7 @@ def measure(feature, data, quick=False):
             name: entry
             for name, entry in _all_entries(feature, data, size).items()
             if name in {XGKIT, *needed}
-            or (not quick and (is_ours(name) or _forecast(table, name, size) <= TOO_SLOW))
+            or (not quick and (is_ours(name) or entry.share < 1 or _in_reach(table, name, size)))
         }
         peaks = _check(entries, feature.tolerance, f"{feature.title}, {size.label}")
         if feature.kernel and not quick:
@@ -100,17 +102,18 @@ def _all_entries(feature, data, size):
     return entries
 
 
-def _forecast(table, name, size):
-    """Return the seconds that a run would take, on the line through the last two sizes."""
+def _in_reach(table, name, size):
+    """Say whether a run would be quick enough, on the line through the last two sizes."""
     points = [(0, 0.0)] + [
         (done.count, cells[name].seconds * cells[name].share)
         for done, cells in table.items()
         if name in cells
     ]
-    if len(points) == 1:
-        return 0.0
+    if points[-1][1] < _OVERHEAD_SECONDS:
+        return True
     (count_0, seconds_0), (count_1, seconds_1) = points[-2:]
-    return seconds_1 + (seconds_1 - seconds_0) / (count_1 - count_0) * (size.count - count_1)
+    slope = (seconds_1 - seconds_0) / (count_1 - count_0)
+    return seconds_1 + slope * (size.count - count_1) <= TOO_SLOW
 
 
 def _check(entries, tolerance, where):

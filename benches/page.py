@@ -177,7 +177,7 @@ def _times(ratio):
 
 
 def _rounded(number):
-    return f"{float(f'{number:.3g}'):,.{(number < 9.995) + (number < 99.95)}f}"
+    return f"{float(f'{number:.3g}'):,.{sum(number < top for top in (0.9995, 9.995, 99.95))}f}"
 
 
 def _wrap(text):

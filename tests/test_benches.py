@@ -90,7 +90,7 @@ def test_the_page_shows_misses_losses_and_parts(bench, results, tmp_path):
     for expected in [
         "1 of 2 musts and 0 of 1 goals are met",
         "| Easy | Peer | ≈ 100 ms | 2.00 ms | ≈ 50.0x | 10x met | **100x missed** |",
-        "| Hard | Numba | 1.00 ms | 2.00 ms | 0.50x | **1x missed** |  |",
+        "| Hard | Numba | 1.00 ms | 2.00 ms | 0.500x | **1x missed** |  |",
         "| Yardstick | 1.00 µs † | - | <1 MB |",
         "| xgkit against the fastest rival | **2.00x slower** |",
         "| Job | 15.0x | 3 MB | 30 MB |",

@@ -50,16 +50,16 @@ def proportional(data, size):
 
 @feature("Goal rates from odds", headline=SEASON)
 def rates(data, size):
-    """`rates_from_odds`. penaltyblog's is `goal_expectancy`, on at most 20 matches."""
+    """`rates_from_odds`. penaltyblog's is `goal_expectancy`, on at most 5 matches."""
     odds = data.books(size)
-    books = (1 / odds[:20]).tolist()
+    books = (1 / odds[:5]).tolist()
 
     def with_penaltyblog():
         fits = (goal_expectancy(*book, dc_adj=False, remove_overround=True) for book in books)
         return [(fit["home_exp"], fit["away_exp"]) for fit in fits]
 
     peer = Entry(with_penaltyblog, tolerance=0.02, share=len(books) / len(odds))
-    ours = Entry(lambda: xk.rates_from_odds(odds), lambda rates: np.transpose(rates)[:20])
+    ours = Entry(lambda: xk.rates_from_odds(odds), lambda rates: np.transpose(rates)[:5])
     return {"penaltyblog": peer, XGKIT: ours}
 
 

@@ -17,15 +17,13 @@ def _by_match(played):
 )
 def expected_points(data, size):
     """`match_xpts`: validating the shots, chaining rebounds, and each match's exact result."""
-    shots, entries = data.shots(size), {}
+    shots = data.shots(size)
+    entries = {XGKIT: Entry(lambda: xk.match_xpts(shots), _by_match)}
     if size != TENFOLD:
-        raw = data.raw_shots(size)
+        raw, in_polars = data.raw_shots(size), pl.from_pandas(shots)
         entries["pandas"] = Entry(lambda: reference.matches_from(raw), _by_match)
-    in_polars = pl.from_pandas(shots)
-    return entries | {
-        XGKIT: Entry(lambda: xk.match_xpts(shots), _by_match),
-        f"{XGKIT}, from polars": Entry(lambda: xk.match_xpts(in_polars), _by_match),
-    }
+        entries[f"{XGKIT}, from polars"] = Entry(lambda: xk.match_xpts(in_polars), _by_match)
+    return entries
 
 
 @feature("League tables", sizes=SIZES[1:], tolerance=1e-9)
