@@ -53,6 +53,12 @@ def test_a_match_divided_among_files_is_put_together(tmp_path, shots, by):
     assert totals([*paths, write(tmp_path, "again.csv", pd.read_csv(paths[0]))]) == TOTALS
 
 
+def test_chains_survive_the_division_of_a_table_and_do_not_collide(shots):
+    shots = shots.assign(home_goals=2, away_goals=1)
+    assert totals([part for _, part in xk.read_shots(shots).groupby("player")]) == TOTALS
+    assert totals([xk.read_shots(part) for _, part in shots.groupby("minute")]) == TOTALS
+
+
 def test_ids_settle_the_order_within_a_minute(shots):
     assert totals(shots[::-1].sort_values("minute", kind="stable")) == TOTALS
 

@@ -10,20 +10,11 @@ from numpy.typing import NDArray
 
 from xgkit import _core
 from xgkit._arguments import Floats, Integers, as_choice
+from xgkit.tables import MATCH_KEYS
 
 Rebounds = Literal["chain", "independent"]
 
-_MATCH_COLUMNS = (
-    "match_id",
-    "league",
-    "season",
-    "date",
-    "home_team",
-    "away_team",
-    "home_goals",
-    "away_goals",
-    "neutral",
-)
+_MATCH_COLUMNS = (*MATCH_KEYS, "neutral")
 
 
 @dataclass(frozen=True, eq=False)

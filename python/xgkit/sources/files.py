@@ -200,7 +200,7 @@ def _utf8(content: bytes, name: str, encoding: str | None) -> bytes:
     ).best()
     if text is None:
         raise InputError(
-            f"{name} is not text in {' or '.join(encodings)}; save it as UTF-8, or name its "
-            'encoding, as in encoding="cp1250"'
+            f"{name} is not text in {encoding or 'a usual encoding'}; save it as UTF-8, or name "
+            'its encoding, as in encoding="cp1250"'
         )
     return (content if text.encoding == "utf_8" else text.output()).removeprefix(codecs.BOM_UTF8)

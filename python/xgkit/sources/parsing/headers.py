@@ -31,6 +31,7 @@ _OF_A_MATCH = {
     "score": "finalscore fulltimescore ftscore fulltime ft scoreline",
     "neutral": "neutralvenue isneutral",
 }
+_OF_A_MATCH["away_team"] += " visitor visitors visitingteam"
 _OF_MATCHES = {
     **_OF_A_MATCH,
     "match_id": _OF_A_MATCH["match_id"].replace("idmatch", "idmatch id"),

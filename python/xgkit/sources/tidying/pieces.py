@@ -7,6 +7,8 @@ from xgkit.sources.parsing.cells import Mask
 from xgkit.sources.tidying.chains import rebound_chains
 from xgkit.sources.tidying.parts import AWAY, MATCH, REBOUND, SERIAL, Columns, group
 
+_MINUTES_OF_A_CHAIN = 1
+
 
 def join_pieces(
     matches: Columns, shots: Columns, keeper: Integers, copies: Integers
@@ -52,10 +54,12 @@ def _add_goals(
 
 
 def _chain_again(shots: Columns, keeper: Integers, is_piece: Mask, wanted: Mask) -> None:
-    """Follow rebounds across files. Chains that a file states stay within that file."""
-    match = shots[MATCH]
-    offset = np.cumsum(is_piece) * is_piece * (np.ptp(shots["chain"]) + 1)
-    shots["chain"] = shots["chain"] + offset[match]
+    """Follow rebounds across files. Two files may use one number for chains at other times."""
+    match, minute = shots[MATCH], shots["minute"]
+    chain, first = group([_sides(shots, keeper), shots["chain"]])
+    start = first[chain]
+    apart = (match != match[start]) & ~(np.abs(minute - minute[start]) <= _MINUTES_OF_A_CHAIN)
+    shots["chain"] = shots["chain"] + apart * (match + 1) * (np.ptp(shots["chain"]) + 1)
     stated = keeper[match[np.isnan(shots[REBOUND])]]
     rows = np.flatnonzero(wanted & np.isin(keeper, np.setdiff1d(keeper[is_piece], stated))[match])
     shots["chain"][rows] = rebound_chains(
