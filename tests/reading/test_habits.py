@@ -134,10 +134,16 @@ def test_our_own_table_is_read_back_unchanged():
     pd.testing.assert_frame_equal(xk.read_matches(matches), matches)
 
 
-def test_a_team_retyped_in_capitals_is_one_team(tmp_path, season):
+def test_teams_that_meet_are_two_teams_however_alike():
+    read = xk.read_matches(io.StringIO("home,away,score\nOakby,OAKBY,1-0\n"))
+    assert read.away_team[0] == "OAKBY"
+
+
+@pytest.mark.parametrize("slip", [str.upper, "{}.".format, "{}\u0301".format])
+def test_a_retyped_team_is_one_team(tmp_path, season, slip):
     retyped = season.copy()
-    retyped.loc[3, "home_team"] = retyped.home_team[3].upper()
-    with pytest.warns(xk.DataWarning, match="letter case"):
+    retyped.loc[3, "home_team"] = slip(retyped.home_team[3])
+    with pytest.warns(xk.DataWarning, match="more than one way"):
         read = xk.read_matches(write(tmp_path, "results.csv", retyped))
     assert read.home_team.equals(season.home_team)
 

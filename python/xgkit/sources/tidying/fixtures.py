@@ -1,17 +1,16 @@
 """The columns that say which match a row is of. Sheets of shots and of matches both have them."""
 
 import re
-from collections import Counter
 from typing import Any
 
 import numpy as np
 
 from xgkit._arguments import Floats
-from xgkit.errors import InputError, warn
+from xgkit.errors import InputError
 from xgkit.leagues import UNKNOWN_LEAGUE, find_league, league_name
 from xgkit.limits import MAX_GOALS
 from xgkit.sources.parsing.cells import Labels, labels_of, objects, to_name, to_text
-from xgkit.sources.parsing.sheet import Sheet, listed
+from xgkit.sources.parsing.sheet import Sheet
 from xgkit.sources.tidying.options import Options
 from xgkit.sources.tidying.parts import Columns
 from xgkit.sources.tidying.seasons import fill_seasons
@@ -22,7 +21,6 @@ _SCORE = re.compile(
     re.I,
 )
 _NOT_PLAYED = re.compile(r"vs?\.?|[-:\u2013 ]+|p-p|postponed|cancell?ed|tb[acd]", re.I)
-_TEAM_FIELDS = ("home_team", "away_team", "team", "opponent")
 
 
 def read_leagues(sheet: Sheet, options: Options) -> Labels:
@@ -49,24 +47,10 @@ def _in_country(league: str | None, country: str | None, provider: str | None) -
     return league
 
 
-def unify_case(sheet: Sheet) -> None:
-    """Spell each team of a file as most rows do, where rows differ only in letter case."""
-    columns = {name: sheet.labels(name, to_name) for name in _TEAM_FIELDS if name in sheet}
-    names = {team for teams in columns.values() for team in teams.values}
-    if len(set(map(str.casefold, names))) < len(names):
-        counts = Counter(team for teams in columns.values() for team in teams.array() if team)
-        usual = {team.casefold(): team for team in sorted(names, key=lambda n: (counts[n], n))}
-        columns = {n: teams.map(lambda t: usual[t.casefold()]) for n, teams in columns.items()}
-        others = [f"{n!r} as {usual[n.casefold()]!r}" for n in sorted(names - {*usual.values()})]
-        warn(f"{sheet.name} has teams in more than one letter case; read {listed(others)}")
-    for name, teams in columns.items():
-        sheet.put(name, teams)
-
-
 def read_team(sheet: Sheet, name: str) -> Labels:
     """Return a column of teams, none of which may be blank."""
     teams = sheet.labels(name, to_name)
-    sheet.refuse(teams.codes < 0, name, "must name a team")
+    sheet.refuse(teams.codes < 0, name, "must name a team; delete any row of totals or notes")
     return teams
 
 

@@ -12,14 +12,14 @@ from xgkit.sources.tidying.odds import read_odds
 from xgkit.sources.tidying.options import Options
 from xgkit.sources.tidying.parts import Columns, Part, extra_columns
 from xgkit.sources.tidying.seasons import written_seasons
+from xgkit.sources.tidying.slips import mend_slips
 from xgkit.tables import MATCH_COLUMNS
 
 
 def read_match_rows(sheet: Sheet, options: Options) -> Part:
     """Return a sheet's matches in our columns."""
     fixtures.require_rows(sheet)
-    if sheet.index is None:
-        fixtures.unify_case(sheet)
+    mend_slips(sheet)
     home, away = fixtures.read_pairing(sheet)
     score = fixtures.read_score(sheet)
     home_goals, away_goals = score or np.full((2, len(sheet)), np.nan)

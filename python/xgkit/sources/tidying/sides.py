@@ -16,6 +16,7 @@ from xgkit.sources.tidying.dates import read_dates
 from xgkit.sources.tidying.options import Options
 from xgkit.sources.tidying.parts import Columns, group, stack
 from xgkit.sources.tidying.seasons import written_seasons
+from xgkit.sources.tidying.slips import mend_slips
 from xgkit.sources.tidying.vocabulary import is_side, to_side
 from xgkit.tables import UNKNOWN_TEAM
 
@@ -36,8 +37,7 @@ class Grouping:
     def __init__(self, sheet: Sheet, options: Options) -> None:
         self._sheet = sheet
         _find_side_column(sheet)
-        if sheet.index is None:
-            fixtures.unify_case(sheet)
+        mend_slips(sheet)
         has_pairing = "home_team" in sheet or "away_team" in sheet
         pairing = fixtures.read_pairing(sheet) if has_pairing else None
         ids, leagues = sheet.labels("match_id", to_id), fixtures.read_leagues(sheet, options)
