@@ -58,8 +58,9 @@ fn at(index: Option<usize>) -> String {
 #[inline(always)]
 pub fn check_range(name: &'static str, values: &[f64], range: RangeInclusive<f64>) -> Result<()> {
     let (low, high) = range.into_inner();
-    // No early exit, so the passing case vectorises.
-    if values.iter().fold(true, |fine, &value| fine & (low <= value) & (value <= high)) {
+    // No early exit, and a tally as wide as the values, so the passing case vectorises well.
+    let fine = |&value: &f64| u64::from((low <= value) & (value <= high));
+    if values.iter().map(fine).sum::<u64>() == values.len() as u64 {
         return Ok(());
     }
     let place = values.iter().position(|value| !(low..=high).contains(value)).unwrap_or(0);
