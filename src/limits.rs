@@ -8,9 +8,9 @@ pub const MAX_SHOTS: usize = 1_000;
 pub const MAX_RATE: f64 = 300.0;
 /// Goals of one side in a result, and so the last row of a scoreline grid.
 pub const MAX_GOALS: usize = 1_000;
-/// Cells in all the scoreline grids of one call: 4 GB.
+/// Numbers in one array, such as all the scoreline grids of a call: 4 GB.
 pub const MAX_GRID_CELLS: usize = 500_000_000;
-/// Teams rated together in one league.
+/// Teams rated or ranked together in one league.
 pub const MAX_RATED_TEAMS: usize = 2_000;
 /// Teams in a simulated season.
 pub const MAX_SEASON_TEAMS: usize = 64;

@@ -30,6 +30,8 @@ const FINISHING_GAIN: f64 = 0.015;
 const LEAGUE_GAIN: f64 = 0.002;
 /// No result counts as more standard deviations of surprise than this.
 const MOST_SURPRISE: f64 = 4.0;
+/// The share of a team's standing that outlasts each season missing from the table.
+const UNSEEN_SEASON_CARRY: f64 = 0.95;
 /// Doubt stops growing in a gap longer than this.
 const LONGEST_GAP_YEARS: i64 = 5;
 
@@ -139,9 +141,12 @@ impl<'a> Filter<'a> {
         let mean_tempo = seats().map(|seat| self.tempo.mean[tempo(seat)]).sum::<f64>() / count;
         self.tempo.mean[LEVEL] += 2.0 * mean_tempo;
         self.tempo.scale(|at| if at == LEVEL { 1.0 } else { settings.tempo_carry });
+        let carry = UNSEEN_SEASON_CARRY.powi(years as i32 - 1);
         for team in &mut self.teams {
             let Some(seat) = team.seat else { continue };
-            let now = self.strength.mean[class(seat)] - mean_class;
+            team.finishing *= carry;
+            team.long_run.0 *= carry;
+            let now = carry * (self.strength.mean[class(seat)] - mean_class);
             let (long_run, weight) = &mut team.long_run;
             *weight = *weight * SEASON_MEMORY + 1.0;
             *long_run += (now - *long_run) / *weight;
