@@ -1,4 +1,4 @@
-"""How closely do a season's points follow its expected points?
+"""Measure how closely a season's points follow its expected points.
 
     python examples/expected_points_study.py [SHOTS ...]
 

@@ -1,4 +1,4 @@
-"""Does xG forecast better than goals?
+"""Find out whether xG forecasts better than goals.
 
     python examples/forecasting_study.py [SHOTS ODDS]
 

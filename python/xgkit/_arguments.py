@@ -124,6 +124,13 @@ def as_flag(name: str, value: Any) -> bool:
     return bool(value)
 
 
+def as_words(name: str, value: Any) -> str:
+    """Return text. Anything else is refused."""
+    if not isinstance(value, str):
+        raise InputError(f"{name} is {reprlib.repr(value)}, but must be text")
+    return value
+
+
 def as_day(name: str, value: Day) -> np.datetime64:
     """Return a calendar day. Text must put the year first, so that it has one reading."""
     given = value.astype("datetime64[D]").item() if isinstance(value, np.datetime64) else value

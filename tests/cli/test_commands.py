@@ -118,7 +118,7 @@ def test_raw_shots_become_a_table(xgkit, league):
     assert "--xg-model" in xgkit("table raw.csv").out
     assert xgkit("xg raw.csv -o scored.csv").status == 1
     assert xgkit("xg raw.csv --pitch opta -o scored.csv").status == 0
-    scored = pd.read_csv("scored.csv")
+    scored = pd.read_csv("scored.csv", keep_default_na=False)
     assert list(scored) == [*raw, "xg"]
     np.testing.assert_allclose(scored.xg, xk.XGModel.default().predict(scored, pitch="opta"))
     xk.XGModel.default().save("mine.json")
@@ -164,7 +164,7 @@ def test_commands_read_the_cache_or_say_what_to_download(xgkit, tmp_path, monkey
     "line",
     [
         "match 0.3,0.1 0.5",
-        "match shots.csv --id 5",
+        "match shots.csv --id 2020005",
         "table shots.csv --season 2021",
         "backtest matches.csv --model dynamic",
         "backtest matches.csv --model dynamic --show bets",

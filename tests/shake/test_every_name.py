@@ -33,18 +33,6 @@ INTERNAL = {"rates", "outlook", "of"}
 UNCHECKED = {
     "download": ("league", "season", "shots", "source", "refresh", "cache_dir", "progress"),
     "read_cache": ("league", "season", "shots", "source", "cache_dir"),
-    "plot.xg_race": ("match_id",),
-    "plot.title_odds": ("frame", "zone"),
-    "plot.scorelines": ("match_or_grid", "home", "away"),
-    "plot.outcome_bar": ("match_or_probabilities", "home", "away"),
-    "plot.moving_averages": ("matches", "against"),
-    "plot.rating_history": ("history",),
-    "plot.points_vs_xpts": ("table",),
-    "plot.position_vs_xposition": ("table",),
-    "plot.luck": ("table",),
-    "plot.save": ("path",),
-    "report": ("path", "title", "notes", "progress"),
-    "Report.save": ("path",),
 }
 PACKAGE = xk.__path__[0]
 REFUSED = object()

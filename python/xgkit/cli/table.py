@@ -123,7 +123,7 @@ def standings_text(standings: "pd.DataFrame", played: "pd.DataFrame") -> Iterato
     for heading, rows in by_season(standings):
         yield from season_text(heading, rows)
     if "xpts" not in standings:
-        yield "The data has no xG, so there are no xPts. Shots with locations can get it: --xg-model."
+        yield "The data has no xG, so no xPts. Shots with locations can get it from --xg-model."
         return
     yield _METHODS[played["method"].iloc[0]]
     if "luck" in standings:

@@ -10,6 +10,7 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from xgkit._arguments import as_path
 from xgkit._files import write_atomically
 from xgkit.errors import InputError
 from xgkit.plot.lettering import HOUSE_FONTS, has_own_font
@@ -42,9 +43,10 @@ def save(ax_or_figure: Axes | Figure, path: str | os.PathLike[str], **options: A
     OSError
         If the file cannot be written.
     """
+    path = as_path("path", path)
     look = {"dpi": 250, "bbox_inches": "tight", "pad_inches": 0.15}
     write_atomically(path, render(ax_or_figure, image_format(path), **(look | options)))
-    return Path(path)
+    return path
 
 
 def image_format(path: str | os.PathLike[str]) -> str:

@@ -4,8 +4,10 @@ import reprlib
 from collections.abc import Collection
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from xgkit._arguments import as_day, as_floats
 from xgkit.errors import InputError
 from xgkit.leagues import plain
 from xgkit.models.pairings import choose_league, nearest_names
@@ -15,11 +17,18 @@ from xgkit.sources.parsing.containers import to_pandas
 def result_table(given: Any, columns: Collection[str], origin: str) -> pd.DataFrame:
     """Return the rows of a result that have all of `columns`. `origin` says what makes one."""
     table = to_pandas(given)
-    if table is None:
+    if table is None or not table.columns.is_unique:
         raise InputError(f"this chart draws {origin}, not {reprlib.repr(given)}")
     if lacking := [name for name in columns if name not in table]:
         raise InputError(f"the table has no {' or '.join(lacking)} column; give {origin}")
-    table = table.dropna(subset=list(columns)).reset_index(drop=True)
+    table = table.reset_index(drop=True).infer_objects().dropna(subset=list(columns))
+    table = table.reset_index(drop=True)
+    for name in columns:
+        if name == "date":
+            if table[name].dtype.kind != "M":
+                table[name] = [as_day("a date", day) for day in table[name]]
+        elif name not in ("league", "team") and not np.isfinite(as_floats(name, table[name])).all():
+            raise InputError(f"{name} has an infinite value; give {origin}")
     if table.empty:
         raise InputError(f"no row has all of {', '.join(columns)}, so there is nothing to draw")
     return table

@@ -94,7 +94,7 @@ def _one_match(shots: pd.DataFrame, match_id: Any) -> pd.DataFrame:
     ids = shots["match_id"].unique()
     if match_id is None and len(ids) == 1:
         return shots
-    chosen = [id_ for id_ in ids if id_ == match_id or str(id_) == str(match_id)]
+    chosen = [id_ for id_ in ids if str(match_id) in (str(id_), f"{id_}.0")]
     if not chosen:
         problem = "give a match_id" if match_id is None else f"none has match_id {match_id!r}"
         examples = f"; ids include {', '.join(map(str, ids[:3]))}" if len(ids) else ""

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from xgkit._arguments import as_choice, as_count
+from xgkit._arguments import as_choice, as_count, as_flag
 from xgkit.averages import ema, sma
 from xgkit.errors import InputError
 from xgkit.evaluation.intervals import Z_95
@@ -70,6 +70,7 @@ def moving_averages(
     InputError
         If the team has no such matches, or `long` is not above `short`.
     """
+    against = as_flag("against", against)
     short = as_count("short", short, 1, _LONGEST_WINDOW - 1)
     long = as_count("long", long, short + 1, _LONGEST_WINDOW)
     shown = slice(None if last is None else -as_count("last", last, 1, 10**9), None)
@@ -122,6 +123,7 @@ def _team_matches(
     """Return the team's matches in order, with the `value` to average, and what that measures."""
     as_choice("venue", venue, ("all", "home", "away"))
     sides = ["home", "away"] if venue == "all" else [venue]
+    table = table.reset_index(drop=True)
     rows = table[table[[f"{side}_team" for side in sides]].isin([team]).any(axis=1)]
     if source is None:
         source = "xg" if rows["home_xg"].notna().any() else "goals"
@@ -129,7 +131,7 @@ def _team_matches(
     home, away = (
         rows[f"{side}_{source}"].to_numpy(float, na_value=np.nan) for side in ("home", "away")
     )
-    rows = rows.assign(value=np.where(rows["home_team"].isin([team]) ^ bool(against), home, away))
+    rows = rows.assign(value=np.where(rows["home_team"].isin([team]) ^ against, home, away))
     rows = rows.dropna(subset=["value", "date"]).sort_values(["date", "home_team", "away_team"])
     measure = "xG" if source == "xg" else "goals"
     if rows.empty:

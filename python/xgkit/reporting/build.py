@@ -1,13 +1,14 @@
 """Run every analysis that the data supports, and write the results up."""
 
 import os
+import reprlib
 import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from xgkit._arguments import as_count, as_seed
-from xgkit.errors import DataWarning, import_extra, warn
+from xgkit._arguments import as_count, as_seed, as_words, is_several
+from xgkit.errors import DataWarning, InputError, import_extra, warn
 from xgkit.limits import MAX_SIMS
 from xgkit.reporting.page import Report, check_path, render
 from xgkit.reporting.study import Study
@@ -91,6 +92,10 @@ def report(
 
     if path is not None:
         check_path(path)
+    title = None if title is None else as_words("title", title)
+    lines = [as_words("a note", note) for note in (notes if is_several(notes) else [notes])]
+    if progress is not None and not callable(progress):
+        raise InputError(f"progress is {reprlib.repr(progress)}, but must be a function")
     n_sims, seed = as_count("n_sims", n_sims, 1, MAX_SIMS), as_seed(seed)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", DataWarning)
@@ -101,7 +106,6 @@ def report(
     for message, category in doubts.items():
         warn(message) if category is DataWarning else warnings.warn(message, category, stacklevel=2)
 
-    lines = [notes] if isinstance(notes, str) else [*map(str, notes)]
     lines += [message for message, category in doubts.items() if category is DataWarning]
     shown = [without_folders(line, source, odds, matches) for line in dict.fromkeys(lines)]
     page = render(outline(study, title, shown), progress)

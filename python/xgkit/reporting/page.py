@@ -12,6 +12,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from xgkit._arguments import as_path
 from xgkit._display import Displayed, printable
 from xgkit._files import write_atomically
 from xgkit.errors import InputError
@@ -48,9 +49,9 @@ class Report(Displayed):
         OSError
             If the file cannot be written.
         """
-        check_path(path)
+        path = check_path(path)
         write_atomically(path, self.html.encode(errors="replace"))
-        return Path(path)
+        return path
 
     def _summary(self) -> list[Any]:
         return [self.title, *(f"- {finding}" for finding in self.findings)]
@@ -63,12 +64,13 @@ class Report(Displayed):
         )
 
 
-def check_path(path: str | os.PathLike[str]) -> None:
+def check_path(path: str | os.PathLike[str]) -> Path:
     """Refuse a name that is not a page's, which could well be the data's."""
-    target = Path(path)
+    target = as_path("path", path)
     is_stream = target.is_fifo() or target.is_char_device()
     if target.suffix.lower() not in (".html", ".htm") and not is_stream:
         raise InputError(f"cannot save a report as {str(path)!r}; end the name in .html")
+    return target
 
 
 def render(outline: Outline, progress: Callable[[int, int], object] | None) -> Report:

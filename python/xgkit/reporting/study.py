@@ -14,9 +14,8 @@ from xgkit.models.dixon_coles import DixonColes
 from xgkit.models.dynamic import DynamicRatings
 from xgkit.models.fixtures import forecast
 from xgkit.models.rolling import rolling_models
-from xgkit.plot.wording import campaign, counted, in_words
+from xgkit.plot.wording import campaign, in_words
 from xgkit.rules import STOPPED_SEASONS, Rules
-from xgkit.seasons.fixtures import unlisted
 from xgkit.seasons.odds import SeasonOdds, SeasonReplay
 from xgkit.seasons.replay import replay_season
 from xgkit.seasons.simulate import simulate_season, title_odds_over_time
@@ -24,7 +23,6 @@ from xgkit.sources.demo.league import DemoData
 from xgkit.sources.frames import as_matches, as_table, is_shots
 from xgkit.sources.joining import add_odds
 from xgkit.tables import bookmakers, odds_columns
-from xgkit.xpts.campaigns import Campaign
 from xgkit.xpts.matches import match_xpts
 from xgkit.xpts.rulings import Deductions
 from xgkit.xpts.table import league_table
@@ -194,7 +192,7 @@ class Study:
             try:
                 if unplayed:
                     newest.fixtures = _in_season(forecast(history), newest)
-                self._play_out(newest, season, fill_fixtures)
+                self._play_out(newest, fill_fixtures)
             except InputError as error:
                 self.left_out.append(f"Season odds for {newest.label}: {error}.")
         if over:
@@ -203,16 +201,9 @@ class Study:
                 f"Coming fixtures and season odds{where}: the data lists no match still to play."
             )
 
-    def _play_out(self, newest: Newest, season: pd.DataFrame, fill_fixtures: bool) -> None:
-        # Odds from a fixture list that stops after the next round would crown today's leader.
-        pairs = unlisted(next(iter(Campaign.split(season))))
-        if not fill_fixtures and pairs and (lacking := len(pairs[0])):
-            raise InputError(
-                f"the data lacks {counted(lacking, 'fixture')} of a double round robin, which the "
-                "option to fill in fixtures would add"
-            )
+    def _play_out(self, newest: Newest, fill_fixtures: bool) -> None:
         options = self._playing(newest)
-        options["fill_fixtures"] = fill_fixtures
+        options["fill_fixtures"] = fill_fixtures or None
         newest.odds = simulate_season(self.history, **options)
         newest.odds.summary.attrs = self.history.attrs
         options["n_sims"] = min(self._n_sims, _SIMS_A_DAY)
