@@ -132,7 +132,7 @@ pub fn simd_levels() -> impl Iterator<Item = (&'static str, Level)> {
         ("sse2", best.as_sse2().map(Level::Sse2)),
         #[cfg(target_arch = "aarch64")]
         ("neon", best.as_neon().map(Level::Neon)),
-        ("scalar", Some(Level::fallback())),
+        ("scalar", best.is_fallback().then_some(best)),
     ]
     .into_iter()
     .filter_map(|(name, level)| Some((name, level?)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from xgkit._arguments import as_choice
@@ -68,14 +69,18 @@ def bookmakers(columns: Iterable[object], market: Market = "1x2") -> list[str]:
 
 def all_odds_columns(columns: Iterable[object]) -> list[str]:
     """Return those of `columns` that hold odds or handicap lines, in their order."""
-    names = [name for name in columns if isinstance(name, str)]
+    return list(_odds_among(tuple(name for name in columns if isinstance(name, str))))
+
+
+@lru_cache(maxsize=32)  # every analysis asks again of the same table
+def _odds_among(names: tuple[str, ...]) -> tuple[str, ...]:
     odds = {
         name
         for market in MARKETS
         for book in bookmakers(names, market)
         for name in odds_columns(book, market)
     }
-    return [name for name in names if name in odds]
+    return tuple(name for name in names if name in odds)
 
 
 # Forecasts and their edges are named like odds: p_home, p_draw, p_away.

@@ -10,11 +10,15 @@ from support.samples import (
 )
 
 import xgkit as xk
+from xgkit.pitches import STATSBOMB
 from xgkit.sources.reading import parse_table
 from xgkit.tables import MATCH_COLUMNS, SHOT_COLUMNS
 
 RESULTS = "Div,Date,Time,HomeTeam,AwayTeam,FTHG,FTAG,FTR,HS"
 MATCH = "E0,03/04/21,15:00,Oakby,Elm Town,2,1,H,9"
+
+# StatsBomb's y = 60: five sixths of the way from the goal area's side to the penalty area's.
+ACROSS = 0.5 - 0.132 - 0.157 * 5 / 6
 
 
 def figures(matches):
@@ -24,7 +28,8 @@ def figures(matches):
 def test_understat_match_chains_rebounds_and_drops_the_own_goal(tmp_path):
     path = write(tmp_path, "understat/EPL_2020/77.json", understat_match())
     shots = xk.read_shots(path)
-    assert list(shots) == [*SHOT_COLUMNS, "x", "y", "body_part", "situation", "last_action"]
+    details = ["x", "y", "body_part", "situation", "last_action"]
+    assert list(shots) == [*SHOT_COLUMNS, *details, "player_id"]
     assert shots.chain.tolist() == [1, 1, 2, 3, 1]
     assert shots.is_goal.tolist() == [False, True, False, False, False]
     assert shots.last_action[2] == "None"
@@ -80,6 +85,25 @@ def test_soccerdata_shots_get_their_sides_season_and_penalties(tmp_path):
         assert (shot.home_goals, shot.away_goals, shot.situation) == (1, 1, "Penalty")
 
 
+def test_soccerdata_blanks_headers_and_pandas_blanks_the_word_none():
+    shots = {"game": "2021-03-03 Ash-Elm", "game_id": 9, "league_id": 5, "season_id": 2020}
+    shots |= {"team": ["Ash", "Elm"], "xg": [0.1, 0.2], "body_part": ["Left Foot", None]}
+    assert xk.read_shots(pd.DataFrame(shots)).body_part.tolist() == ["LeftFoot", "Head"]
+    shots = {"match_id": 9, "h_team": "Ash", "a_team": "Elm", "h_a": ["h", "a"], "xG": [0.1, 0.2]}
+    shots |= {"h_goals": 0, "a_goals": 0, "result": "SavedShot", "lastAction": ["Pass", None]}
+    assert xk.read_shots(pd.DataFrame(shots)).last_action.tolist() == ["Pass", "None"]
+
+
+def test_a_providers_points_keep_their_place_among_the_lines():
+    x, y = np.array([[108, 114, 102, 95, 119], [40, 36, 18, 55, 50]], float)
+    ours = {"x": STATSBOMB.x_for_understat(x), "y": STATSBOMB.y_for_understat(y)}
+    assert (ours["x"][0], ours["y"][0]) == pytest.approx((0.885, 0.5))
+    model = xk.XGModel.default()
+    expected = model.predict({"x": x, "y": y}, pitch="statsbomb")
+    np.testing.assert_allclose(model.predict(ours), expected, 1e-5)
+    assert STATSBOMB.x_for_understat(132) == pytest.approx(1.1)
+
+
 def test_football_data_keeps_every_market_early_and_closing(tmp_path):
     odds = {
         "B365H": "b365_home", "B365D": "b365_draw", "B365A": "b365_away",
@@ -126,7 +150,7 @@ def test_statsbomb_events_find_their_matches_file(tmp_path):
     assert shots.last_action.tolist() == ["Cross", "Rebound", "None"]
     first = shots.iloc[0]
     assert (first.league, first.season, first.body_part) == ("GER-Bundesliga", 2015, "LeftFoot")
-    assert [first.x, first.y, first.goalkeeper_x] == pytest.approx([0.9, 0.25, 0.975])
+    assert [first.x, first.y, first.goalkeeper_x] == pytest.approx([0.885, ACROSS, 0.971])
     assert figures(xk.read_matches(tmp_path)) == pytest.approx([1, 1, 0.75, 0.2])
 
 
@@ -141,7 +165,7 @@ def test_statsbomb_events_alone_claim_no_venue(tmp_path):
 def test_flattened_statsbomb_events():
     events = pd.json_normalize(statsbomb_events(), sep="_").assign(match_id=55)
     assert figures(xk.read_matches(events)) == pytest.approx([1, 1, 0.2, 0.75])
-    assert xk.read_shots(events).y.tolist() == [0.25] * 3
+    assert xk.read_shots(events).y.tolist() == pytest.approx([ACROSS] * 3)
 
 
 def test_fbref_fixtures_with_two_xg_columns(tmp_path):
@@ -164,4 +188,5 @@ def test_fotmob_own_goal_counts_for_the_other_side(tmp_path):
     )
     [shot] = xk.read_shots(write(tmp_path, "shots.csv", text)).itertuples()
     assert (shot.team, shot.home_goals, shot.away_goals, shot.minute) == ("B", 1, 0, 47)
-    assert (shot.x, shot.y, shot.body_part, shot.situation) == (0.9, 0.5, "Head", "OpenPlay")
+    assert (shot.x, shot.y) == pytest.approx((1 - 0.058 - 0.057 * 5 / 5.5, 0.5))  # 10.5 m out
+    assert (shot.body_part, shot.situation) == ("Head", "OpenPlay")

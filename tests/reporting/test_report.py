@@ -136,7 +136,7 @@ def test_a_fixture_list_that_stops_early_gives_forecasts_but_no_season_odds():
     matches.loc[matches.index[0], ["home_goals", "away_goals", "home_xg", "away_xg"]] = None
     with pytest.warns(xk.DataWarning, match="postponed"):
         page = xk.report(matches, models=xk.RollingPoisson(), **QUICK)
-    assert "lacks 130 fixtures" in text(page)
+    assert "lacks 130 of the fixtures" in text(page)
     assert "likeliest" not in text(page)
     coming = page.html.partition("the next fixtures</span>")[2].partition("</table>")[0]
     assert coming.count('scope="row"') == 11

@@ -29,11 +29,6 @@ from xgkit.sources.downloads import http
 EVERYTHING = os.environ.get("XGKIT_SHAKE") == "all"
 # How models talk to the backtest and the simulator, and how a result is put together.
 INTERNAL = {"rates", "outlook", "of"}
-# Arguments for which some odd values still end in Python's own error, or are not refused.
-UNCHECKED = {
-    "download": ("league", "season", "shots", "source", "refresh", "cache_dir", "progress"),
-    "read_cache": ("league", "season", "shots", "source", "cache_dir"),
-}
 PACKAGE = xk.__path__[0]
 REFUSED = object()
 
@@ -96,12 +91,8 @@ class Shaker:
     """Varies one argument of a call at a time, and collects what goes wrong."""
 
     def __init__(self, name):
-        self.name, self.call, self.random, self.faults = (
-            name,
-            calls()[name],
-            random.Random(name),
-            {},
-        )
+        self.name, self.call, self.random = name, calls()[name], random.Random(name)
+        self.faults = []
 
     def sample(self, variations, share):
         kept = 1 if EVERYTHING or not self.call.slow else share
@@ -140,14 +131,10 @@ class Shaker:
             self.fault(parameter, label, "another answer")
 
     def fault(self, parameter, label, what):
-        self.faults[f"{parameter} = {label}: {what}"] = parameter
+        self.faults.append(f"{parameter} = {label}: {what}")
 
     def finish(self):
-        unchecked = UNCHECKED.get(self.name, ())
-        faults = [fault for fault, parameter in self.faults.items() if parameter not in unchecked]
-        assert not faults, "\n".join(faults)
-        if self.faults:
-            pytest.xfail(f"{self.name} does not check {sorted(set(self.faults.values()))}")
+        assert not self.faults, "\n".join(self.faults)
 
     @cached_property
     def clean(self):

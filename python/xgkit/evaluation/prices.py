@@ -9,6 +9,7 @@ from xgkit.errors import InputError, warn
 from xgkit.evaluation.forecasts import Forecast
 from xgkit.evaluation.implied import implied_probabilities, unusable_odds
 from xgkit.models.history import History
+from xgkit.models.market import PINNACLE_STALE
 from xgkit.tables import Market, bookmakers, odds_columns
 
 DEFAULT_BOOKMAKER = "b365"
@@ -27,6 +28,12 @@ def book_odds(history: History, book: str, market: Market) -> Floats:
             f"{names[outcome]} is {odds[match, outcome]:g} in row "
             f"{history.frame.index[history.order[match]]}, but decimal odds are above 1 and "
             f"at most {_LONGEST_ODDS:,}; correct it, or make it missing"
+        )
+    booked = (1 / odds) @ np.ones(len(names))
+    if 2 * np.count_nonzero(booked < 0.5) > np.count_nonzero(booked > 0):
+        raise InputError(
+            f"{', '.join(names)} cannot be decimal odds: in most rows their inverses add up to "
+            "under 0.5, not about 1. If they are percentages, replace each by 100 over it"
         )
     return odds
 
@@ -66,6 +73,7 @@ def closing_probabilities(history: History, market: Market) -> Floats:
     Shin's method is used because the proportional one flatters bets on long shots.
     """
     odds = book_odds(history, CLOSING_BOOKS[0], market)
+    odds[history.day >= PINNACLE_STALE] = np.nan
     for book in CLOSING_BOOKS[1:]:
         if _has_prices(history, book, market):
             unpriced = np.isnan(odds @ np.ones(odds.shape[1]))

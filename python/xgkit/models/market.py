@@ -11,7 +11,7 @@ from xgkit.tables import Market, bookmakers, odds_columns
 # The sharpest first, and every closing price before any earlier one.
 _SHARPEST = ("pinnacle", "average", "bfe", "b365")
 # From this day football-data.co.uk's Pinnacle prices are out of date, and so the last resort.
-_PINNACLE_STALE = np.datetime64("2025-07-23").astype(np.int64)
+PINNACLE_STALE = np.datetime64("2025-07-23").astype(np.int64)
 
 
 def market_rates(history: History, rho: float) -> Floats:
@@ -40,7 +40,7 @@ def sharpest_odds(history: History, market: Market) -> Floats:
             odds = np.column_stack([history.column(name) for name in odds_columns(book, market)])
             usable = wanting & _is_a_book(odds)
             if book in pinnacle and turn < len(books):
-                usable &= history.day < _PINNACLE_STALE
+                usable &= history.day < PINNACLE_STALE
             np.copyto(chosen, odds, where=usable[:, None])
             wanting &= ~usable
         return chosen

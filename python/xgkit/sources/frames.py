@@ -65,8 +65,11 @@ def _validated(
     frame = to_pandas(source)
     if frame is None:
         return load(source, Options(), kind)
-    if is_tidy(frame, needs):
-        return frame.copy(deep=False)
+    bare = frame.copy(deep=False)
+    attrs, bare.attrs = bare.attrs, {}  # pandas would copy them for each column that is read
+    if is_tidy(bare, needs):
+        bare.attrs = attrs
+        return bare
     sheet = frame_sheet(frame)
     part = read_part(sheet, Options())
     providers = (part.provider, *frame.attrs.get("sources", ()))

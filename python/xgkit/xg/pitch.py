@@ -11,15 +11,14 @@ from numpy.typing import NDArray
 from xgkit import _core
 from xgkit._arguments import Floats, as_number
 from xgkit.errors import InputError
+from xgkit.pitches import METRES, OPTA, STATSBOMB, UNDERSTAT
 
 #: A provider's scale, or the length and width of a pitch measured in metres.
 PitchLike: TypeAlias = Literal["understat", "statsbomb", "opta", "metres"] | tuple[float, float]
 
-PENALTY_SPOT = 11.0
-# Metres from the goal line to the goal area, spot and penalty area; and from the middle to the
-# post, goal area and penalty area. These are the same on every pitch.
-_DEPTHS = (5.5, PENALTY_SPOT, 16.5)
-_OFFSETS = (3.66, 9.16, 20.16)
+# In metres, the markings are the same on a pitch of any size.
+_DEPTHS, _OFFSETS = METRES.depths, METRES.offsets
+PENALTY_SPOT = _DEPTHS[1]
 # A ball on the line is sometimes recorded just over it.
 _OVERHANG = 0.005
 # Where the mean shot of an ordinary table lies, in metres from the goal line.
@@ -130,9 +129,9 @@ def pitches_holding(x: Floats, y: Floats) -> str:
 _NAMED = {
     pitch.name: pitch
     for pitch in (
-        Pitch("understat", 1, 1, (0.058, 0.115, 0.17), (0.048, 0.132, 0.289)),
-        Pitch("opta", 100, 100, (5.8, 11.5, 17), (4.8, 13.2, 28.9)),
-        Pitch("statsbomb", 120, 80, (6, 12, 18), (4, 10, 22)),
-        Pitch("metres", 105, 68),
+        Pitch("understat", *UNDERSTAT),
+        Pitch("opta", *OPTA),
+        Pitch("statsbomb", *STATSBOMB),
+        Pitch("metres", *METRES),
     )
 }

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Literal, TypeAlias
 
-from xgkit._arguments import as_choice
+from xgkit._arguments import as_choice, as_words, is_several
 from xgkit.errors import InputError
 from xgkit.leagues import LEAGUES, league_name, season_year
 from xgkit.sources.downloads import football_data, understat
@@ -17,7 +17,9 @@ SOURCES: tuple[SourceName, ...] = ("understat", "football-data", "statsbomb")
 
 def as_seasons(league: Leagues, season: Seasons) -> list[Season]:
     """Return every season asked for of every league asked for, once each."""
-    leagues = dict.fromkeys(map(league_name, _listed("league", league)))
+    leagues = dict.fromkeys(
+        league_name(as_words("league", name)) for name in _listed("league", league)
+    )
     years = dict.fromkeys(map(season_year, _listed("season", season)))
     return [Season(name, year) for name in leagues for year in years]
 
@@ -45,7 +47,7 @@ def as_sources(
 
 
 def _listed(name: str, value: Any) -> list[Any]:
-    values = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    values = list(value) if is_several(value) else [value]
     if not values:
         raise InputError(f"{name} is empty, but must name at least one {name}")
     return values

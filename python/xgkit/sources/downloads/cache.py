@@ -6,6 +6,7 @@ from pathlib import Path
 
 import platformdirs
 
+from xgkit._arguments import as_path
 from xgkit._files import write_atomically
 
 #: The folder of this layout. A release that changes the layout must still read this one.
@@ -16,9 +17,10 @@ class Cache:
     """Files by name, such as ``understat/EPL_2024.json``. Only `store` changes the disk."""
 
     def __init__(self, cache_dir: str | os.PathLike[str] | None) -> None:
-        root = cache_dir or os.environ.get("XGKIT_CACHE_DIR")
-        root = root or platformdirs.user_cache_path("xgkit", appauthor=False)
-        self.folder = Path(root).expanduser() / VERSION
+        if cache_dir is None:
+            usual = platformdirs.user_cache_path("xgkit", appauthor=False)
+            cache_dir = os.environ.get("XGKIT_CACHE_DIR") or usual
+        self.folder = as_path("cache_dir", cache_dir) / VERSION
 
     def path(self, name: str) -> Path:
         """Return where the file called `name` is kept."""

@@ -10,6 +10,7 @@ import pandas as pd
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
+from xgkit._arguments import as_flag
 from xgkit._display import Displayed, printable
 from xgkit.errors import DownloadError, InputError
 from xgkit.sources.downloads import files, football_data, statsbomb, understat
@@ -102,6 +103,8 @@ def download(
     DownloadError
         If any file could not be fetched. The others, and all earlier copies, are kept.
     """
+    shots, refresh = as_flag("shots", shots), as_flag("refresh", refresh)
+    progress = as_flag("progress", progress)
     plan = [(s, as_sources(source, s, shots=shots)) for s in as_seasons(league, season)]
     mirror = base_url if base_url is not None else os.environ.get("XGKIT_BASE_URL") or None
     mirror = None if mirror is None else checked_url(mirror)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from xgkit._arguments import as_choice
+from xgkit._arguments import as_choice, as_flag
 from xgkit.errors import InputError, warn
 from xgkit.leagues import find_league
 from xgkit.sources.downloads import files, football_data, statsbomb, understat
@@ -54,6 +54,7 @@ def read_cache(
     InputError
         If a season, or some of its shots, are not in the cache. The message says what to download.
     """
+    shots = as_flag("shots", shots)
     seasons, cache = as_seasons(league, season), Cache(cache_dir)
     sources = SOURCES if source is None else (as_choice("source", source, SOURCES),)
     if shots and source == "football-data":

@@ -12,7 +12,7 @@ import pandas as pd
 
 from xgkit.errors import InputError, import_extra
 from xgkit.limits import MAX_FILE_BYTES
-from xgkit.sources.parsing.cells import objects, to_name
+from xgkit.sources.parsing.cells import TEXT, objects, to_name
 from xgkit.sources.parsing.delimited import HEADER_SEARCH, find_header
 from xgkit.sources.parsing.headers import count_known, header_key
 from xgkit.sources.parsing.hints import name_hints
@@ -32,6 +32,8 @@ def to_pandas(source: object) -> pd.DataFrame | None:
             column = column.dt.replace_time_zone(None)
         if column.dtype in (nw.Categorical, nw.Enum):
             column = column.cast(nw.String)
+        if column.dtype == nw.String and getattr(TEXT, "storage", None) == "pyarrow":
+            return pd.array(column.to_arrow(), dtype=TEXT)  # no Python string for each row
         return objects(column.to_list()) if column.dtype.is_nested() else column.to_numpy()
 
     frame: Any = nw.from_native(source, pass_through=True)

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from xgkit.pitches import METRES
 from xgkit.sources.parsing.cells import to_word
 from xgkit.sources.parsing.sheet import Sheet
 from xgkit.sources.providers import statsbomb
 
-_FOTMOB_PITCH = {"x": 105, "y": 68}
 _FOTMOB_UNUSED = """
-    teamid playerid minadded isblocked isontarget blockedx blockedy goalcrossedy goalcrossedz xgot
+    teamid minadded isblocked isontarget blockedx blockedy goalcrossedy goalcrossedz xgot
     expectedgoalsontarget period ongoalx ongoaly shortname hometeamid awayteamid
 """.split()  # noqa: SIM905
 
@@ -49,9 +49,9 @@ def adapt_fotmob(sheet: Sheet) -> bool:
         if key in headers:
             sheet.fields[name] = headers[key]
     sheet.keep(~sheet.labels("period", to_word).where(lambda period: "shootout" in period))
-    for name, size in _FOTMOB_PITCH.items():
+    for name, rescale in (("x", METRES.x_for_understat), ("y", METRES.y_for_understat)):
         if name in sheet:
-            sheet.put(name, sheet.numbers(name) / size)
+            sheet.put(name, rescale(sheet.numbers(name)))
     if "minute" in sheet:
         sheet.put("minute", sheet.numbers("minute") + np.nan_to_num(sheet.numbers("added")))
     if "hometeamid" in headers:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from xgkit.errors import InputError, warn
 from xgkit.leagues import COUNTRY_CODES, league_name, plain
+from xgkit.pitches import STATSBOMB
 from xgkit.sources.parsing.containers import records_sheet
 from xgkit.sources.parsing.documents import Record
 from xgkit.sources.parsing.sheet import NoTableError, Sheet
@@ -15,7 +16,6 @@ NAME = "StatsBomb"
 _Found = TypeVar("_Found")
 
 SHOOT_OUT = 5
-_LENGTH, _WIDTH = 120, 80
 _SHOT_TYPES = {"Penalty": "Penalty", "Free Kick": "DirectFreekick", "Corner": "FromCorner"}
 _PLAY_PATTERNS = {"From Corner": "FromCorner", "From Free Kick": "SetPiece"}
 # A play pattern lasts for the whole possession; Understat's set pieces are over in moments.
@@ -166,7 +166,10 @@ def _shot(event: Record, key_pass: Record | None, follows_shot: bool, seconds: i
 
 def _on_pitch(location: list[float] | None) -> tuple[float | None, float | None]:
     """StatsBomb's y runs from the attacker's left, and ours from the right."""
-    return (location[0] / _LENGTH, 1 - location[1] / _WIDTH) if location else (None, None)
+    if not location:
+        return None, None
+    x, y = STATSBOMB.x_for_understat(location[0]), STATSBOMB.y_for_understat(location[1])
+    return float(x), 1 - float(y)
 
 
 def written_location(cell: Any) -> tuple[float | None, float | None]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from xgkit.sources.parsing.cells import Labels, labels_of, objects, to_name
+from xgkit.sources.parsing.cells import Labels, Mask, labels_of, objects, to_name
 from xgkit.sources.parsing.containers import records_sheet
 from xgkit.sources.parsing.documents import Record, find_records
 from xgkit.sources.parsing.sheet import Sheet
@@ -14,7 +14,7 @@ NAME = "Understat"
 
 # The forecast is made after the match, from its shots, so it must never reach a model.
 _UNUSED = """
-    playerid playerassisted hid aid hshorttitle ashorttitle forecastw forecastd forecastl isresult
+    playerassisted hid aid hshorttitle ashorttitle forecastw forecastd forecastl isresult
     forecastwin forecastdraw forecastloss homeid awayid homeabbr awayabbr game leagueid seasonid
     teamid assistplayerid assistplayer hometeamid awayteamid hometeamcode awayteamcode hasdata url
     side result
@@ -55,6 +55,9 @@ def adapt(sheet: Sheet) -> bool:
         sheet.drop(["season"])
         if "team" in sheet and "home_team" not in sheet:
             _restore_shots(sheet)
+    elif "last_action" in sheet:
+        # Understat always gives one, and pandas reads its word "None" as missing.
+        sheet.put("last_action", _filled(sheet.labels("last_action"), "None"))
     sheet.drop(_UNUSED)
     return True
 
@@ -73,18 +76,26 @@ def _blank_unplayed(sheet: Sheet) -> None:
 
 
 def _restore_shots(sheet: Sheet) -> None:
-    """Recover the teams, and the penalties, that soccerdata leaves out of its shots."""
+    """Recover the teams, penalties and headers that soccerdata leaves out of its shots."""
     sheet.fields["game"] = sheet.headers["game"]
     games, teams = _unescaped(sheet.labels("game")).array(), sheet.labels("team", to_name).array()
     pairs = [_split_game(game or "", team or "") for game, team in zip(games, teams, strict=True)]
     for place, name in enumerate(("home_team", "away_team")):
         sheet.put(name, objects([pair[place] for pair in pairs]))
     if "situation" in sheet:
-        situation = sheet.labels("situation")
         x, y = _PENALTY_SPOT
         on_spot = np.hypot(sheet.numbers("x") - x, sheet.numbers("y") - y) < 0.005
-        codes = np.where(on_spot & (situation.codes < 0), len(situation.values), situation.codes)
-        sheet.put("situation", Labels(codes, [*situation.values, "Penalty"]))
+        sheet.put("situation", _filled(sheet.labels("situation"), "Penalty", on_spot))
+    if "body_part" in sheet and (parts := sheet.labels("body_part")).values:
+        sheet.put("body_part", _filled(parts, "Head"))
+
+
+def _filled(labels: Labels, word: str, rows: Mask | bool = True) -> Labels:
+    """Put `word` in those of `rows` that are blank."""
+    blank = (labels.codes < 0) & rows
+    if not blank.any():
+        return labels
+    return Labels(np.where(blank, len(labels.values), labels.codes), [*labels.values, word])
 
 
 def _split_game(game: str, team: str) -> tuple[str | None, str | None]:
