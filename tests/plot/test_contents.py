@@ -189,6 +189,15 @@ def test_a_real_edge_is_stated():
     assert title(xk.plot.brier(result, **OFF)) == "seer was more accurate than Bet365"
 
 
+def test_charts_of_a_backtest_describe_only_the_scored_matches():
+    result = xk.backtest(demo().matches[::-1], xk.RollingPoisson(), seasons=2022)
+    scored = result.forecasts[result.forecasts["model"] == "b365"]
+    assert result.matches["match_id"].tolist() == scored["match_id"].tolist()
+    assert (result.scores["model"].iloc[0], result.best_model) == ("b365", "xg_ema_35")
+    label = xk.plot.calibration(result, **OFF).get_label()
+    assert f"by xg_ema_35. {len(scored)} matches; Synthetic League, 2022/23." in label
+
+
 def test_charts_of_a_backtest_without_a_bookmaker():
     result = xk.backtest(demo().matches, xk.RollingPoisson(), bookmaker=None)
     assert result.benchmark in title(xk.plot.brier(result, **OFF))

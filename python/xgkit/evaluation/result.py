@@ -56,6 +56,17 @@ class Backtest(Displayed):
         betting = self._contest.betting
         return betting.describe(self._contest.sample) if betting.book else None
 
+    @property
+    def best_model(self) -> str:
+        """The name of the most accurate forecaster that is not the bookmaker."""
+        models = {model.name for model in self._contest.models}
+        return str(next(name for name in self.scores["model"] if name in models))
+
+    @cached_property
+    def matches(self) -> pd.DataFrame:
+        """The matches that were scored, in order of kick-off."""
+        return self._table.take(self._order[self._contest.sample.rows]).reset_index(drop=True)
+
     @cached_property
     def forecasts(self) -> pd.DataFrame:
         """A row for each scored match and each model, and for the bookmaker.
@@ -63,7 +74,7 @@ class Backtest(Displayed):
         The columns are `model`, the match's own, `result`, `home_rate`, `away_rate`, `p_home`,
         `p_draw`, `p_away` and `brier`.
         """
-        return forecast_table(self._contest, self._matches)
+        return forecast_table(self._contest, self._history_table)
 
     @cached_property
     def bets(self) -> pd.DataFrame:
@@ -72,7 +83,7 @@ class Backtest(Displayed):
         The columns are `model`, the match's own, `outcome` (what was backed), `probability`,
         `odds`, `edge`, `stake`, `won`, `profit`, `running_profit` and `clv`.
         """
-        return bet_table(self._contest, self._matches)
+        return bet_table(self._contest, self._history_table)
 
     @cached_property
     def corrected(self) -> pd.DataFrame:
@@ -143,7 +154,7 @@ class Backtest(Displayed):
             raise InputError("scores_by takes 'league', 'season' or both")
         contest = self._contest
         winners, rows, _ = contest.sample
-        labels = self._matches[by].take(rows)
+        labels = self._table[by].take(self._order[rows])
         group = labels.groupby(by, dropna=False, observed=True).ngroup().to_numpy()
         order = np.argsort(group, kind="stable")
         members = np.split(order, np.flatnonzero(np.diff(group[order])) + 1)
@@ -158,13 +169,14 @@ class Backtest(Displayed):
         return pd.concat([named, pd.concat(tables, ignore_index=True)], axis=1)
 
     @cached_property
-    def _matches(self) -> pd.DataFrame:
+    def _history_table(self) -> pd.DataFrame:
+        """Every match, scored or not, in the order that the forecasts have."""
         return self._table.take(self._order)
 
     def _summary(self) -> list[str | pd.DataFrame]:
         rows = self._contest.sample.rows
         first, last = self._days[rows[[0, -1]]].astype("datetime64[D]")
-        leagues = self._matches["league"].take(rows).unique()
+        leagues = self._table["league"].take(self._order[rows]).unique()
         where = ", ".join(sorted(leagues)) if len(leagues) <= 2 else f"{len(leagues)} leagues"
         heading = f"Backtest of {len(rows):,} matches, {first} to {last} ({where})."
         if self.left_out:

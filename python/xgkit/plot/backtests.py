@@ -125,7 +125,7 @@ def calibration(
     """
     scored = _scored(backtest)
     names = backtest.scores["model"].tolist()
-    model = best_model(backtest) if model is None else as_choice("model", model, names)
+    model = backtest.best_model if model is None else as_choice("model", model, names)
     table = backtest.calibration(bins)
     table = table[table["model"] == model]
     full = table["n"] >= _FEWEST_IN_BAND
@@ -170,9 +170,8 @@ def calibration(
         _extent(scored),
         "A band counts when its 95% interval reaches the diagonal",
     )
-    remark = f"Bands with under {_FEWEST_IN_BAND} forecasts are left out." * (
-        len(rows) < len(table)
-    )
+    hidden = len(rows) < len(table)
+    remark = f"Bands with under {_FEWEST_IN_BAND} forecasts are left out." if hidden else ""
     return chart.finish(finding, subtitle, scored, height=280, above=4, below=30, remark=remark)
 
 
@@ -242,17 +241,11 @@ def profit(backtest: Backtest, *, ax: Axes | None = None, **options: Any) -> Axe
     return chart.finish(finding, subtitle, scored, height=240, above=10 * (len(key) > 1))
 
 
-def best_model(backtest: Backtest) -> str:
-    """Return the name of the most accurate forecaster that is not the bookmaker."""
-    book = backtest._contest.bookmaker
-    return str(next(name for name in backtest.scores["model"] if not book or name != book.name))
-
-
 def _scored(backtest: Backtest) -> pd.DataFrame:
     """Return the matches that a backtest scored."""
     if not isinstance(backtest, Backtest):
         raise InputError(f"this chart draws the result of backtest, not {reprlib.repr(backtest)}")
-    return backtest._matches.take(backtest._contest.sample.rows)
+    return backtest.matches
 
 
 def _extent(scored: pd.DataFrame) -> str:

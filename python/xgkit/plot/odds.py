@@ -15,7 +15,7 @@ from xgkit.plot.chart import BLUE, HUES, ORANGE, Chart
 from xgkit.plot.inputs import result_table
 from xgkit.plot.labels import EndLabels, Label, PointLabels
 from xgkit.plot.lettering import BODY, SMALL, shorten, width
-from xgkit.plot.wording import percent, scope, sentences
+from xgkit.plot.wording import full_date, percent, scope, sentences
 from xgkit.seasons.odds import SeasonOdds, SeasonReplay
 
 # A team is named once its chance has been this high.
@@ -163,10 +163,10 @@ def title_odds(frame: Any, *, zone: str = "title", ax: Axes | None = None, **opt
     prize = {"title": "the title", "relegation": "relegation"}.get(zone, zone.replace("_", " "))
     start, now = percent(chances[leader].dropna().iloc[0]), percent(latest[leader])
     move = f"is {now}" if start == now else f"went from {start} to {now}"
-    last = chances.index[-1]
+    last = full_date(chances.index[-1])
     subtitle = sentences(
         scope(rows),
-        f"Each team's chance of {prize} as it stood on each day, to {last.day} {last:%B %Y}",
+        f"Each team's chance of {prize} as it stood on each day, to {last}",
     )
     finding = f"For {leader}, the chance of {prize} {move}"
     return chart.finish(finding, subtitle, rows, above=5)

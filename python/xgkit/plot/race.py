@@ -12,7 +12,7 @@ from xgkit.errors import InputError
 from xgkit.plot.chart import BLUE, ORANGE, Chart
 from xgkit.plot.labels import EndLabels, Label, PointLabels
 from xgkit.plot.lettering import SMALL, shorten
-from xgkit.plot.wording import DASH, counted, percent, scope, sentences
+from xgkit.plot.wording import DASH, counted, full_date, percent, scope, sentences
 from xgkit.sources.frames import as_shots
 from xgkit.tables import SIDES
 from xgkit.xpts.matches import match_xpts
@@ -80,7 +80,7 @@ def xg_race(shots: Any, match_id: Any = None, *, ax: Axes | None = None, **optio
     EndLabels(chart, ends)
     PointLabels(chart, goals[:_MOST_GOALS_NAMED], np.vstack(traces))
 
-    day = "" if pd.isna(match["date"]) else f"{match['date'].day} {match['date']:%B %Y}"
+    day = "" if pd.isna(match["date"]) else full_date(match["date"])
     odds = (
         f"On these chances {match['home_team']} win {percent(match['p_home'])} of the time "
         f"and {match['away_team']} {percent(match['p_away'])}"

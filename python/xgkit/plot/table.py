@@ -17,6 +17,7 @@ from xgkit.plot.labels import Label, PointLabels
 from xgkit.plot.lettering import SMALL, shorten, width
 from xgkit.plot.wording import counted, ordinal, scope, sentences, signed
 from xgkit.xpts.agreement import correlate
+from xgkit.xpts.flags import matches_without_xg
 
 _ORIGIN = "the league_table of matches that have both scores and xG"
 _COLUMNS = ("team", "points", "xpts", "luck", "position", "xposition")
@@ -212,7 +213,7 @@ def _names(rows: pd.DataFrame, chosen: Any = slice(None)) -> list[str]:
         name = shorten(row["team"], 105 if dated else 125)
         if dated and pd.notna(row["season"]):
             name += f" {season_label(int(row['season']), row.get('league'))}"
-        names.append(name + "*" * ("without xG" in str(row.get("flag"))))
+        names.append(name + "*" * bool(matches_without_xg(row.get("flag"))))
     return names
 
 

@@ -37,6 +37,11 @@ def ordinal(place: int) -> str:
     return f"{place:.0f}{endings.get(place % 10, 'th')}"
 
 
+def full_date(day: pd.Timestamp) -> str:
+    """Write ``"7 February 2021"``."""
+    return f"{day.day} {day:%B %Y}"
+
+
 def counted(count: int, noun: str) -> str:
     """Write ``"1 match"`` or ``"1,200 matches"``."""
     return f"{count:,.0f} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"

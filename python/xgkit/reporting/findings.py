@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 
 from xgkit.evaluation.result import Backtest
-from xgkit.plot.backtests import best_model
 from xgkit.plot.wording import campaign, counted, forecaster, ordinal, percent, sentences
 from xgkit.reporting.blocks import Finding
 from xgkit.reporting.study import Newest, Study
 from xgkit.xpts.agreement import correlate
+from xgkit.xpts.flags import matches_without_xg
 
 _MOST_LEAGUES = 5
 
@@ -79,7 +79,7 @@ def _agreement(table: pd.DataFrame) -> str:
 
 def _extremes(table: pd.DataFrame) -> str:
     # A match without xG adds points and no expected points, which would pass for luck.
-    rows = table[~table["flag"].str.contains("without xG")].dropna(subset=["luck"])
+    rows = table[table["flag"].map(matches_without_xg) == 0].dropna(subset=["luck"])
     ranked = rows.sort_values("luck").to_dict("records")
     if not ranked or ranked[0]["luck"] == ranked[-1]["luck"]:
         return ""
@@ -102,7 +102,7 @@ def _extremes(table: pd.DataFrame) -> str:
 
 def accuracy(backtest: Backtest) -> str:
     """Say which model forecast best, and how it compares with the bookmaker."""
-    scores, name = backtest.scores.set_index("model"), best_model(backtest)
+    scores, name = backtest.scores.set_index("model"), backtest.best_model
     best = scores.loc[name].to_dict()
     fact = (
         f"The most accurate model over {counted(best['n'], 'match')} was {name}, "

@@ -10,7 +10,7 @@ from xgkit.evaluation.result import Backtest
 from xgkit.evaluation.sample import describe
 from xgkit.leagues import UNKNOWN_LEAGUE, season_label
 from xgkit.plot import wording
-from xgkit.plot.wording import counted, forecaster
+from xgkit.plot.wording import counted, forecaster, full_date
 from xgkit.reporting import columns
 from xgkit.reporting.blocks import (
     Block,
@@ -74,8 +74,7 @@ def _extent(matches: pd.DataFrame) -> str:
     played = matches[matches[["home_goals", "home_xg"]].notna().any(axis=1)]
     text = f"What {counted(len(played), 'match')} show"
     if len(days := played["date"].dropna()):
-        first, last = (f"{day.day} {day:%B %Y}" for day in (days.min(), days.max()))
-        text += f", from {first} to {last}"
+        text += f", from {full_date(days.min())} to {full_date(days.max())}"
     return f"{text}."
 
 
