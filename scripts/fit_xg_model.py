@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
+from sklearn.metrics import log_loss
 
 import xgkit as xk
 from xgkit.xg.vocabulary import DETAILS
@@ -49,7 +50,7 @@ def scores_by_size(training: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
     return losses.groupby("shots")["log_loss"].agg(["mean", "max"]).reset_index()
 
 
-def expected_points_study(shots: pd.DataFrame) -> object:
+def expected_points_study(shots: pd.DataFrame) -> xk.Agreement:
     """Set points against xPts, from a model fitted on the other seasons."""
     studied = shots["season"].isin(STUDY_SEASONS)
     model = xk.XGModel().fit(shots[~studied])
@@ -74,6 +75,7 @@ def main() -> None:
 
     print(model, "", "Held out, 2020/21 and 2021/22:", model.evaluate(test), "", sep="\n")
     print(scores_by_details(model, test).round(4).to_string(index=False), end="\n\n")
+    print(f"Log loss of the source's own xG: {log_loss(test['is_goal'], test['xg']):.4f}\n")
     print("Held-out log loss by the number of training shots:")
     print(scores_by_size(training, test).round(4).to_string(index=False), end="\n\n")
     print("Expected points of 2016/17, 2018/19 and 2021/22, with xG fitted on the other seasons:")

@@ -48,10 +48,7 @@ ODDS = [
     *("odds_noise", "odds_noise_growth", "odds_tempo_noise"),
     *("class_reaction", "form_reaction", "tempo_reaction"),
 ]
-FIT = [
-    *("half_life", "xg_weight", "tempo_precision"),
-    *("newcomer_mean", "xg_stretch"),
-]
+FIT = ["half_life", "xg_weight", "tempo_precision", "newcomer_mean", "xg_stretch"]
 
 Kernel = Callable[[Columns, Any], Rates]
 
@@ -96,7 +93,7 @@ class Data:
         gap = ((ours - outcomes) ** 2 - (self.bookmaker - outcomes) ** 2).sum(axis=1)
         scored = (season >= FIRST_SEASON) & ~np.isnan(gap)
         tuned = season <= LAST_TUNED_SEASON
-        parts = {"tuning": scored & tuned, "held out": scored & ~tuned, "all": scored}
+        parts = {"tuning": scored & tuned, "later": scored & ~tuned, "all": scored}
         return "  ".join(f"{name} {gap[rows].mean():.5f}" for name, rows in parts.items())
 
     def tune(self, kernel: Kernel, columns: Columns, start: Any, names: Sequence[str]) -> Any:
@@ -148,7 +145,7 @@ def report(data: Data, *, tune: bool) -> None:
         ("  without xG", dynamic, goals._replace(odds=priced.odds), MARKET, ["goals_stretch"]),
     ]
     for label, kernel, matches, settings, names in runs:
-        if tune and names:
+        if tune:
             print(label)
             settings = data.tune(kernel, matches, settings, names)
         print(f"{label:28}", data.gaps(kernel(matches, settings)))
