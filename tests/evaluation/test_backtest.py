@@ -203,10 +203,3 @@ def test_bad_tables_are_refused(league):
 def test_percentages_are_not_taken_for_odds(league):
     with pytest.raises(xk.InputError, match="percentages"):
         xk.backtest(league.assign(**dict(100 / league[B365])), MODELS)
-
-
-def test_stale_pinnacle_prices_do_not_judge_closing_line_value():
-    early = xk.demo_data().matches
-    late = early.assign(date=early.date + pd.DateOffset(years=6), season=early.season + 6)
-    assert xk.backtest(early, MODELS[0]).bets.clv.notna().all()
-    assert xk.backtest(late, MODELS[0]).bets.clv.isna().all()

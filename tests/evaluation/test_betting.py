@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from support.forecasters import PROBABILITIES, Custom, Fixed, fixtures
 
@@ -88,13 +89,18 @@ def test_nothing_is_bet_after_ruin(kelly):
     assert (found["bets"], found["profit"]) == (7, pytest.approx(-0.3))
 
 
-def test_closing_line_value_uses_the_sharpest_close_of_each_match():
-    matches = fixtures([WIN] * 3)
+@pytest.mark.parametrize(
+    ("years_earlier", "sharpest"), [(10, [1.6, 4.4, 6.0]), (0, [9.0, 1.5, 4.0])]
+)
+def test_closing_line_value_uses_the_sharpest_close_of_each_match(years_earlier, sharpest):
+    matches = fixtures([WIN] * 3)  # in 2030, long after Pinnacle's prices went stale
+    matches["date"] -= pd.DateOffset(years=years_earlier)
+    matches["season"] -= years_earlier
     missing = [np.nan] * 3
     matches[odds_columns("pinnacle_close")] = [[1.6, 4.4, 6.0], missing, missing]
     matches[odds_columns("average_close")] = [[9.0, 1.5, 4.0], [2.5, 3.2, 3.0], missing]
     result = xk.backtest(matches, HOME_FAN)
-    fair = xk.implied_probabilities([[1.6, 4.4, 6.0], [2.5, 3.2, 3.0], missing], "shin")[:, 0]
+    fair = xk.implied_probabilities([sharpest, [2.5, 3.2, 3.0], missing], "shin")[:, 0]
     np.testing.assert_allclose(result.bets["clv"], 2 * fair - 1)
     assert row(result)["clv"] == pytest.approx(np.nanmean(2 * fair - 1))
 

@@ -73,11 +73,14 @@ def closing_probabilities(history: History, market: Market) -> Floats:
     Shin's method is used because the proportional one flatters bets on long shots.
     """
     odds = book_odds(history, CLOSING_BOOKS[0], market)
-    odds[history.day >= PINNACLE_STALE] = np.nan
+    stale = history.day >= PINNACLE_STALE
     for book in CLOSING_BOOKS[1:]:
         if _has_prices(history, book, market):
-            unpriced = np.isnan(odds @ np.ones(odds.shape[1]))
-            odds[unpriced] = book_odds(history, book, market)[unpriced]
+            other = book_odds(history, book, market)
+            unpriced, lacking = (np.isnan(each @ np.ones(each.shape[1])) for each in (odds, other))
+            better = (unpriced | stale) & ~lacking
+            odds[better] = other[better]
+            stale &= lacking
     return implied_probabilities(odds, "shin")
 
 
