@@ -12,6 +12,10 @@ from support.mock_sources import MockSources
 from support.shell import run_here
 
 import xgkit as xk
+from xgkit.evaluation import prices
+from xgkit.sources.downloads import http
+from xgkit.sources.pairing import fixtures
+from xgkit.xg import inputs, storage
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -72,6 +76,14 @@ def test_the_reference_lists_every_public_name():
 def test_the_limits_page_gives_every_limit():
     stated = re.findall(r"`(MAX_\w+)` \| ([\d,]+)", (ROOT / "docs/limits.md").read_text("utf-8"))
     assert dict(stated) == {name: f"{getattr(xk.limits, name):,.0f}" for name in xk.limits.__all__}
+
+
+def test_the_limits_page_gives_those_of_single_features():
+    page = (ROOT / "docs/limits.md").read_text("utf-8")
+    for count in prices._LONGEST_ODDS, fixtures._MAX_COMPARISONS, inputs.MAX_LEVELS:
+        assert f"| {count:,} |" in page
+    for size in http.MAX_RESPONSE_BYTES, storage.MAX_BYTES:
+        assert f"| {size // 10**6} MB |" in page
 
 
 @pytest.mark.parametrize("script", sorted((ROOT / "examples").glob("*.py")), ids=os.path.basename)
