@@ -15,6 +15,9 @@ _FIGURE = re.compile(r"[-+<>]?[\d.,]*(e-\d+|%| to \d+|-\d+)?")
 _MAX_ROWS = 70
 
 Part: TypeAlias = "str | pd.DataFrame"
+#: A table that is already printable text: each column is its heading and then its cells.
+TextColumns: TypeAlias = list[list[str]]
+Block: TypeAlias = "Part | TextColumns"
 
 
 def printable(text: str) -> str:
@@ -33,51 +36,57 @@ class Displayed:
 
     def _repr_html_(self) -> str:
         parts = (
-            f"<p>{html.escape(part)}</p>"
-            if isinstance(part, str)
-            else _cells(part, _MAX_ROWS).to_html(index=False)
+            f"<p>{html.escape(part)}</p>" if isinstance(part, str) else _html_table(part)
             for part in self._summary()
         )
         # The classes stop a notebook from reading the text between two dollar signs as maths.
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
-def as_text(parts: Iterable[Part], max_rows: int | None = None) -> str:
+def as_text(parts: Iterable[Block], max_rows: int | None = None) -> str:
     """Lay out sentences and tables as plain text that is safe to print."""
     lines: list[str] = []
     for part in parts:
         if isinstance(part, str):
             lines += map(printable, part.split("\n"))
         else:
-            lines += _aligned(_cells(part, max_rows))
+            lines += _aligned(part if isinstance(part, list) else _cells(part, max_rows))
     return "\n".join(lines)
 
 
-def _cells(table: "pd.DataFrame", max_rows: int | None) -> "pd.DataFrame":
-    """Return the table as printable text, with its index as a column if that says anything."""
-    import pandas as pd
+def text_column(heading: str, values: "pd.Series[Any]", spec: str) -> list[str]:
+    """Return a column in a format, with a dash for each missing value."""
+    cells = zip(values.tolist(), values.isna().tolist(), strict=True)
+    texts = ("-" if missing else format(value, spec) for value, missing in cells)
+    return list(map(printable, (heading, *texts)))
 
+
+def _cells(table: "pd.DataFrame", max_rows: int | None) -> TextColumns:
+    """Return the table as text, with its index as a column if that says anything."""
     if table.index.name is not None or table.index.dtype.kind != "i":
         table = table.reset_index(names=table.index.name or "", allow_duplicates=True)
-    hidden = 0 if max_rows is None else max(len(table) - max_rows, 0)
-    columns = [_column(values) for _, values in table.head(len(table) - hidden).items()]
-    rows = [*zip(*columns, strict=True), *([["..."] * len(columns)] if hidden else [])]
-    return pd.DataFrame(rows, columns=[printable(str(name)) for name in table], dtype=object)
+    shown = table.iloc[:max_rows]
+    more = ["..."] if len(shown) < len(table) else []
+    specs = {"f": ".4f", "M": "%Y-%m-%d"}
+    return [
+        text_column(str(name), values, specs.get(values.dtype.kind, "")) + more
+        for name, values in shown.items()
+    ]
 
 
-def _column(values: "pd.Series[Any]") -> list[str]:
-    spec = {"f": ".4f", "M": "%Y-%m-%d"}.get(values.dtype.kind, "")
-    cells = zip(values.tolist(), values.isna().tolist(), strict=True)
-    return ["-" if missing else printable(format(value, spec)) for value, missing in cells]
+def _html_table(table: "pd.DataFrame") -> str:
+    import pandas as pd
+
+    headings, *rows = zip(*_cells(table, _MAX_ROWS), strict=True)
+    return pd.DataFrame(rows, columns=list(headings)).to_html(index=False)
 
 
-def _aligned(cells: "pd.DataFrame") -> list[str]:
+def _aligned(cells: TextColumns) -> list[str]:
     from rich.cells import cell_len
 
     columns = []
-    for name, values in cells.items():
-        texts = [str(name), *values]
-        figures = any(values) and all(map(_FIGURE.fullmatch, values))
+    for texts in cells:
+        figures = any(texts[1:]) and all(map(_FIGURE.fullmatch, texts[1:]))
         widths = list(map(cell_len, texts))
         widest = max(widths)
         padded = ((text, " " * (widest - width)) for text, width in zip(texts, widths, strict=True))

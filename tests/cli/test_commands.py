@@ -63,6 +63,14 @@ def test_table_says_how_it_got_its_figures(xgkit, league):
     assert "no xG" in xgkit("table goals.csv").out
 
 
+def test_table_notes_deductions_and_missing_matches(xgkit, league):
+    league.shots.query("season < 2022 and match_id != 2020100").to_csv("holed.csv", index=False)
+    text = xgkit("table holed.csv --season 2020 --deduct Quarrenden=6").out
+    assert "Note: 6 deducted (Quarrenden)." in text
+    assert "Note: 1 match missing" in text
+    assert xgkit("table holed.csv --show matches").out.count("Synthetic League 202") == 2
+
+
 def test_backtest_takes_every_file_after_odds(xgkit, league):
     for season, rows in league.matches.groupby("season"):
         rows.to_csv(f"odds_{season}.csv", index=False)

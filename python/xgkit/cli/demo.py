@@ -8,11 +8,10 @@ from typing import Annotated
 from typer import Option
 
 import xgkit as xk
-from xgkit._display import Part
+from xgkit._display import Block
 from xgkit._files import write_atomically
 from xgkit.cli.outputs import Output, Plot, as_csv, check_targets, draw, working
-from xgkit.cli.table import season_text
-from xgkit.cli.wording import by_season
+from xgkit.cli.table import seasons_text
 from xgkit.errors import InputError
 
 
@@ -50,10 +49,10 @@ def demo(
         if report:
             xk.report(league, report, progress=progress)
 
-    def text() -> Iterator[Part]:
+    def text() -> Iterator[Block]:
         yield "All of this is synthetic data: the teams, shots and odds are invented.\n"
         yield "1. What did each team deserve?\n"
-        yield from season_text(*list(by_season(finished))[-1])
+        yield from seasons_text(finished[finished["season"] == finished["season"].max()])
         yield repr(xk.correlate(finished))
         yield "\n2. Does xG forecast better than goals?\n"
         yield repr(result)

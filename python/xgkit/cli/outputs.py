@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 import xgkit as xk
-from xgkit._display import Part, as_text
+from xgkit._display import Block, as_text
 from xgkit._files import write_atomically
 from xgkit.errors import InputError, import_extra
 
@@ -61,7 +61,7 @@ class Output:
     def write(
         self,
         table: "pd.DataFrame | Callable[[], pd.DataFrame]",
-        text: Callable[[], Iterable[Part]] | None,
+        text: Callable[[], Iterable[Block]] | None,
     ) -> None:
         """Write `table`, or the readable `text` for it. With no text, CSV is the default."""
         chosen = self._format(Format.TEXT if text else Format.CSV)

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import xgkit as xk
-from xgkit._display import Part
+from xgkit._display import Block
 from xgkit.cli.choices import AsOf, Award, Rebounds, ReboundsOption, Rulings, Scorer, Seed, Sims
 from xgkit.cli.inputs import Data
 from xgkit.cli.outputs import Output, Plot, draw, working
 from xgkit.cli.parsing import scores
-from xgkit.cli.wording import by_season, styled
+from xgkit.cli.wording import by_season
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -118,10 +118,9 @@ def table(
         out.write(played, lambda: _matches_text(played))
 
 
-def standings_text(standings: "pd.DataFrame", played: "pd.DataFrame") -> Iterator[Part]:
+def standings_text(standings: "pd.DataFrame", played: "pd.DataFrame") -> Iterator[Block]:
     """Yield each table with its notes, and then how closely points follow xPts."""
-    for heading, rows in by_season(standings):
-        yield from season_text(heading, rows)
+    yield from seasons_text(standings)
     if "xpts" not in standings:
         yield "The data has no xG, so no xPts. Shots with locations can get it from --xg-model."
         return
@@ -131,18 +130,22 @@ def standings_text(standings: "pd.DataFrame", played: "pd.DataFrame") -> Iterato
         yield repr(xk.correlate(standings))
 
 
-def season_text(heading: str, rows: "pd.DataFrame") -> Iterator[Part]:
-    """Yield one league table and the notes on its rows."""
-    yield from (heading, styled(rows, _STANDINGS))
-    for flag, flagged in rows[rows["flag"] != ""].groupby("flag", sort=False):
-        teams = "every team" if len(flagged) == len(rows) else ", ".join(flagged["team"])
-        yield f"Note: {flag} ({teams})."
-    for team, points in zip(rows["team"], rows.get("deduction", ()), strict=False):
-        if points:
-            yield f"Note: {points} deducted ({team})."
-    yield ""
+def seasons_text(standings: "pd.DataFrame") -> Iterator[Block]:
+    """Yield each league table and the notes on its rows."""
+    teams, flags = standings["team"].tolist(), standings["flag"].tolist()
+    deductions = list(standings.get("deduction", [0] * len(teams)))
+    for heading, columns, rows in by_season(standings, _STANDINGS):
+        yield from (heading, columns)
+        notes: dict[str, list[str]] = {}
+        for row in rows:
+            deducted = f"{deductions[row]} deducted" if deductions[row] else ""
+            for note in filter(None, [flags[row], deducted]):
+                notes.setdefault(note, []).append(teams[row])
+        for note, named in notes.items():
+            yield f"Note: {note} ({'every team' if len(named) == len(rows) else ', '.join(named)})."
+        yield ""
 
 
-def _matches_text(played: "pd.DataFrame") -> Iterator[Part]:
-    for heading, rows in by_season(played):
-        yield from (heading, styled(rows, _MATCHES), "")
+def _matches_text(played: "pd.DataFrame") -> Iterator[Block]:
+    for heading, columns, _ in by_season(played, _MATCHES):
+        yield from (heading, columns, "")
