@@ -19,6 +19,7 @@ from xgkit.limits import MAX_GRID_CELLS
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
 Day: TypeAlias = str | datetime.date | np.datetime64
+DAY = np.timedelta64(1, "D")
 _Choice = TypeVar("_Choice")
 
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from xgkit._arguments import Floats, Integers, as_flag
+from xgkit._arguments import DAY, Floats, Integers, as_flag
 from xgkit.errors import InputError
 from xgkit.models.base import Model
 from xgkit.rules import LeagueRules, Rules, as_rules, choose_rules, was_stopped
@@ -157,9 +157,9 @@ class Remainder:
         own = self.campaign.day
         dated = ~np.isnat(own)
         if (dated & ~to_come).any():
-            return np.datetime64(own[dated & ~to_come].max() + 1, "D")
+            return np.datetime64(own[dated & ~to_come].max() + DAY, "D")
         if dated.any():
             return np.datetime64(own[dated].min(), "D")
         if not len(days_played):
             raise InputError(f"{self.campaign.label} has no dates and no results to learn from")
-        return np.datetime64(days_played.max() + 1, "D")
+        return np.datetime64(days_played.max() + DAY, "D")

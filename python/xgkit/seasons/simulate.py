@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xgkit._arguments import Day, as_count, as_day, as_seed, is_several
+from xgkit._arguments import DAY, Day, as_count, as_day, as_seed, is_several
 from xgkit.errors import InputError
 from xgkit.limits import MAX_SIMS
 from xgkit.models.base import Model, check_model
@@ -153,6 +153,6 @@ def _weekly(remainder: Remainder) -> list[np.datetime64]:
     days = remainder.campaign.day
     dated = ~np.isnat(days)
     played = days[dated & known(remainder.official)]
-    fridays = np.busday_offset(played + 1, 0, roll="forward", weekmask="Fri")
-    ends = np.minimum(fridays, played.max() + 1) if len(played) else fridays
+    fridays = np.busday_offset(played + DAY, 0, roll="forward", weekmask="Fri")
+    ends = np.minimum(fridays, played.max() + DAY) if len(played) else fridays
     return list(np.unique(np.concatenate([np.sort(days[dated])[:1], ends])))

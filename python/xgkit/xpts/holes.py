@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xgkit._arguments import Floats
+from xgkit._arguments import DAY, Floats
 from xgkit.leagues import find_league
 from xgkit.tables import UNKNOWN_TEAM
 from xgkit.xpts.campaigns import Campaign, Mask
@@ -35,11 +35,11 @@ def missing_matches(campaign: Campaign, played: Mask, *, over: bool) -> tuple[Fl
 
     # With an odd number of teams, each sits out one round in turn.
     behind = _behind(campaign, played, last) - teams % 2
-    lately = played & (campaign.day > last - _WEEK)
+    lately = played & (campaign.day > last - _WEEK * DAY)
     stopped = (behind > 0) & (campaign.total(lately, lately) == 0)
     if stopped.sum() > max(2, teams / 5) and not _is_big(campaign):  # out of a cup or play-offs
         behind[stopped] = 0
-    overdue = ~played & (campaign.day < last - _WEEK)
+    overdue = ~played & (campaign.day < last - _WEEK * DAY)
     lacking = np.maximum(behind, campaign.total(overdue, overdue))
     return np.maximum(lacking, _skipped_rounds(campaign, played) if double else 0), False
 
@@ -50,7 +50,7 @@ def unusual_pause(campaign: Campaign, played: Mask) -> tuple[np.datetime64, np.d
         return None
     days = np.unique(np.append(campaign.day[played], np.datetime64(f"{campaign.season}-08-31")))
     for place in np.flatnonzero(np.diff(days).astype(int) > _LONGEST_BREAK):
-        first, last = days[place] + 1, days[place + 1] - 1
+        first, last = days[place] + DAY, days[place + 1] - DAY
         closed = np.datetime64(f"{campaign.season}-12-24"), _PANDEMIC
         if last < campaign.day[played].max() and not any(first <= day <= last for day in closed):
             return first, last
@@ -62,7 +62,7 @@ def _behind(campaign: Campaign, played: Mask, last: np.datetime64) -> Floats:
     if np.isnat(last):
         counts = campaign.total(played, played)
         return _usual(counts) - counts - 1
-    days = [played & (campaign.day <= last - back) for back in np.arange(_WEEK + 1)]
+    days = [played & (campaign.day <= last - back * DAY) for back in range(_WEEK + 1)]
     earlier = [campaign.total(by_then, by_then) for by_then in days]
     behind: Floats = np.min([_usual(then) - then for then in earlier], axis=0)
     return behind

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xgkit._arguments import Floats, Integers
+from xgkit._arguments import DAY, Floats, Integers
 from xgkit.leagues import find_league, is_season_code, season_year
 from xgkit.sources.parsing.cells import Objects, to_id
 from xgkit.sources.parsing.sheet import Sheet
@@ -81,7 +81,9 @@ def _fits(year: int, days: Dates, summer: bool | None) -> bool:
     if not len(days):
         return True
     first = np.datetime64(f"{year}-06-01" if summer is False else f"{year}-01-01")
-    last = _close_season(year + 1)[0] + 45 if not summer else np.datetime64(f"{year + 1}-03-01")
+    last = (
+        _close_season(year + 1)[0] + 45 * DAY if not summer else np.datetime64(f"{year + 1}-03-01")
+    )
     if summer is None and days.min() < np.datetime64(f"{year}-06-01"):
         last = np.datetime64(f"{year + 1}-01-01")
     return bool(first <= days.min() and days.max() < last)
@@ -136,8 +138,9 @@ def _summer_seasons(days: Dates) -> Integers:
     seasons, played = _years(days), np.unique(days)
     for year in np.unique(seasons)[1:]:
         new_year = np.datetime64(f"{year}-01-01")
-        around = played[(played >= new_year - _SHORTEST_BREAK) & (played < new_year + 60)]
-        rest = played[(played >= new_year + 60) & (played < new_year + 100)]
+        since = (played - new_year).astype(int)
+        around = played[(since >= -_SHORTEST_BREAK) & (since < 60)]
+        rest = played[(since >= 60) & (since < 100)]
         if len(around) and around[0] < new_year and not len(rest):
             seasons[(days >= new_year) & (days <= around[-1])] -= 1
     return seasons
