@@ -5,7 +5,7 @@ from support.samples import own_matches, own_shots, write
 
 import xgkit as xk
 from xgkit.sources.frames import as_matches, as_shots, as_table
-from xgkit.sources.tidying.screen import is_tidy
+from xgkit.sources.tidying.screen import screened
 from xgkit.tables import MATCH_COLUMNS, UNKNOWN_TEAM
 
 LEAST = pd.DataFrame(
@@ -79,7 +79,7 @@ def test_a_match_with_no_xg_at_all_is_missing_and_not_zero():
     with pytest.warns(xk.DataWarning, match=r"every xG is 0 or blank.*\(match 2\)"):
         shots = xk.read_shots(LEAST.assign(xG=[0.1, 0, 0.3, 0, None]))
     assert shots.xg.isna().tolist() == [False, False, False, True, True]
-    assert is_tidy(shots, ())
+    assert screened(shots, ())
 
 
 def test_shots_with_places_but_no_xg_are_read_but_not_analysed():
@@ -140,7 +140,7 @@ def test_a_frame_keeps_its_index_order_and_extras_and_is_not_changed(table):
     given.index = ["same"] * len(given)
     before = given.copy()
     for found in (as_table(given), as_table(as_table(given))):
-        assert is_tidy(found, ())
+        assert screened(found, ())
         assert found.index.equals(given.index)
         assert found.match_id.tolist() == given.match_id.tolist()
         assert found.tags.tolist() == given.tags.tolist()

@@ -113,7 +113,7 @@ class DixonColes(RateModel):
         DataWarning
             If a league's teams fall into groups that never met, or the fit does not converge.
         """
-        history = History.of(self._dated(matches))
+        history = History.of(self._dated(matches), odds=False)
         columns = self._columns(history)
         fits = []
         for league in leagues_with_results(columns):

@@ -1,6 +1,6 @@
 """A matches table as the arrays that models learn from."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar, cast
 
@@ -9,10 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from xgkit._arguments import Floats, Integers
-from xgkit._codes import encode
 from xgkit.errors import InputError
-from xgkit.sources.frames import as_matches
+from xgkit.sources.frames import as_match_arrays, as_matches
 
+_FIGURES = ("home_goals", "away_goals", "home_xg", "away_xg")
 _Value = TypeVar("_Value")
 _Scalar = TypeVar("_Scalar", bound=np.generic)
 
@@ -47,21 +47,31 @@ class History:
     league_names: list[str]
     team_names: list[str]
     team_league: Integers
+    _arrays: Mapping[str, Any] = field(repr=False)
     _kept: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def of(cls, matches: Any) -> Self:
-        """Validate and encode any source of matches. A `History` is returned as it is."""
+    def of(cls, matches: Any, *, odds: bool = True) -> Self:
+        """Validate and encode any source of matches. A `History` is returned as it is.
+
+        A caller that will read no odds can save the time of checking them.
+        """
         if isinstance(matches, cls):
             return matches
-        frame = as_matches(matches, needs=("date",))
-        kick_off = frame["date"].to_numpy("datetime64[s]")
+        frame, arrays = as_match_arrays(matches, odds=odds)
+        kick_off = arrays["date"].astype("datetime64[s]")
         if np.isnat(kick_off).any():
+            as_matches(frame, needs=("date",))  # which has its own words for no dates at all
             row = frame.index[np.isnat(kick_off).argmax()]
             raise InputError(f"row {row} has no date; a forecast needs the day of every match")
-        league, league_names = encode(frame["league"])
-        name, names = encode(frame["home_team"], frame["away_team"])
-        team, teams = pd.factorize(np.tile(league, 2) * len(names) + name, sort=True)
+        (league, league_names), (name, names) = arrays.leagues, arrays.teams
+        if len(league_names) > 1:
+            team, teams = pd.factorize(np.tile(league, 2) * len(names) + name, sort=True)
+        else:
+            team, teams = name, np.arange(len(names))
+        season = arrays["season"]
+        if not isinstance(season, np.ndarray):
+            season = season.to_numpy(np.int64, na_value=-1)
         team_league, team_name = np.divmod(teams, max(len(names), 1))
         home, away = team.reshape(2, -1)
         # NumPy sorts small integer types by radix, several times faster.
@@ -74,10 +84,11 @@ class History:
             league=league[order],
             home=home[order],
             away=away[order],
-            season=frame["season"].to_numpy(np.int64, na_value=-1)[order],
+            season=season[order],
             league_names=league_names,
             team_names=[names[at] for at in team_name.tolist()],
             team_league=team_league,
+            _arrays=arrays,
         )
 
     def __len__(self) -> int:
@@ -87,7 +98,10 @@ class History:
         """Return a column as read-only floats, with NaN where it is missing or absent."""
 
         def convert() -> Floats:
-            if name not in self.frame:
+            values: Floats
+            if name in _FIGURES:
+                values = np.asarray(self._arrays[name], np.float64)[self.order]
+            elif name not in self.frame:
                 values = np.full(len(self), np.nan)
             else:
                 try:

@@ -14,9 +14,17 @@ from xgkit.sources.tidying.layout import Kind
 from xgkit.sources.tidying.merging import merge_shots, without_copies
 from xgkit.sources.tidying.options import Options
 from xgkit.sources.tidying.output import matches_table, shots_table
-from xgkit.sources.tidying.screen import is_tidy
+from xgkit.sources.tidying.screen import Arrays, screened
 
-__all__ = ["Source", "as_listings", "as_matches", "as_shots", "as_table", "is_shots"]
+__all__ = [
+    "Source",
+    "as_listings",
+    "as_match_arrays",
+    "as_matches",
+    "as_shots",
+    "as_table",
+    "is_shots",
+]
 
 
 def is_shots(table: pd.DataFrame) -> bool:
@@ -59,17 +67,33 @@ def as_listings(source: Source) -> pd.DataFrame:
     return Chances.of(table).matches if is_shots(table) else table
 
 
+def as_match_arrays(source: Source, *, odds: bool) -> tuple[pd.DataFrame, Arrays]:
+    """Return `as_matches` and its own columns. Without `odds`, those may go unchecked."""
+    of_matches = isinstance(source, pd.DataFrame) and not is_shots(source)
+    if of_matches and (tidy := _if_tidy(source, (), odds=odds)):
+        return tidy
+    table = as_matches(source)
+    return table, Arrays.of(table)
+
+
+def _if_tidy(
+    frame: pd.DataFrame, needs: Collection[str], *, odds: bool
+) -> tuple[pd.DataFrame, Arrays] | None:
+    table = frame.copy(deep=False)
+    attrs, table.attrs = table.attrs, {}  # pandas would copy them for each column that is read
+    arrays = screened(table, needs, odds=odds)
+    table.attrs = attrs
+    return None if arrays is None else (table, arrays)
+
+
 def _validated(
     source: Source, kind: Kind | None, needs: Collection[str], *, repeats: bool = False
 ) -> pd.DataFrame:
     frame = to_pandas(source)
     if frame is None:
         return load(source, Options(), kind)
-    bare = frame.copy(deep=False)
-    attrs, bare.attrs = bare.attrs, {}  # pandas would copy them for each column that is read
-    if is_tidy(bare, needs):
-        bare.attrs = attrs
-        return bare
+    if tidy := _if_tidy(frame, needs, odds=True):
+        return tidy[0]
     sheet = frame_sheet(frame)
     part = read_part(sheet, Options())
     providers = (part.provider, *frame.attrs.get("sources", ()))

@@ -5,11 +5,14 @@ through the whole reader, which mends it or says what is wrong.
 """
 
 from collections.abc import Collection
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from xgkit._arguments import Integers
+from xgkit._codes import encode
 from xgkit.leagues import league_name
 from xgkit.limits import MAX_GOALS, MAX_RATE
 from xgkit.sources.parsing.cells import TEXT, Mask, to_name
@@ -36,26 +39,49 @@ _TYPES: dict[str, tuple[Any, ...]] = {
 }
 
 
-def is_tidy(frame: pd.DataFrame, needs: Collection[str]) -> bool:
-    """Return whether `frame` can be used as it is. Of words, only `needs` are checked."""
+class Arrays(dict[str, Any]):
+    """A table's own columns. Taking one from a frame costs more than most uses of it."""
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame) -> Self:
+        """Take the columns of a validated table of matches."""
+        return cls({name: _array(frame[name]) for name in MATCH_COLUMNS})
+
+    @cached_property
+    def leagues(self) -> tuple[Integers, list[str]]:
+        """Each match's place among the sorted leagues, and their names."""
+        return encode(self["league"])
+
+    @cached_property
+    def teams(self) -> tuple[Integers, list[str]]:
+        """The same for the home teams and then the away teams."""
+        return encode(self["home_team"], self["away_team"])
+
+
+def screened(frame: pd.DataFrame, needs: Collection[str], *, odds: bool = True) -> Arrays | None:
+    """Return the columns of a frame that can be used as it is, or else None.
+
+    Of words, only `needs` are checked; and odds are not, for a caller that will not use them.
+    """
     names = frame.columns.tolist()
     present = set(names)
     shots = present.issuperset(SHOT_COLUMNS)
     if len(present) < len(names) or not (shots or present.issuperset(MATCH_COLUMNS)):
-        return False
+        return None
     wanted = (*SHOT_COLUMNS, *SHOT_DETAILS) if shots else MATCH_COLUMNS
     columns = {name: frame[name] for name in (*wanted, "neutral") if name in present}
     if not all(column.dtype in _TYPES[name] for name, column in columns.items()):
-        return False
-    if frame.empty:
-        return True
-    arrays = {name: _array(column) for name, column in columns.items()}
+        return None
+    arrays = Arrays({name: _array(column) for name, column in columns.items()})
     try:
-        if shots:
-            return _shots_are_tidy(arrays, needs)
-        return _matches_are_tidy(arrays) and _figures_are_tidy(frame, arrays)
+        if frame.empty or shots:
+            tidy = frame.empty or _shots_are_tidy(arrays, needs)
+        else:
+            tidy = _matches_are_tidy(arrays) and _xg_is_tidy(arrays)
+            tidy = tidy and (not odds or _odds_are_tidy(frame, names))
     except TypeError:  # a column of objects that are not all text
-        return False
+        return None
+    return arrays if tidy else None
 
 
 def _array(column: "pd.Series[Any]") -> Any:
@@ -66,23 +92,17 @@ def _array(column: "pd.Series[Any]") -> Any:
     return np.asarray(column) if in_python else column.array
 
 
-def _matches_are_tidy(matches: dict[str, Any]) -> bool:
-    league, leagues = pd.factorize(matches["league"])
-    (home, home_names), (away, away_names) = (
-        pd.factorize(matches[name]) for name in ("home_team", "away_team")
-    )
-    home_names, away_names, leagues = home_names.tolist(), away_names.tolist(), leagues.tolist()
-    if min(league.min(), home.min(), away.min()) < 0:
+def _matches_are_tidy(matches: Arrays) -> bool:
+    (league, leagues), (teams, names) = matches.leagues, matches.teams
+    home, away = teams.reshape(2, -1)
+    if min(league.min(), teams.min()) < 0 or (home == away).any():
         return False
-    if any(to_name(name) != name for name in {*leagues, *home_names, *away_names}):
-        return False
-    at_home = {name: place for place, name in enumerate(home_names)}
-    if (np.array([at_home.get(name, -1) for name in away_names])[away] == home).any():
+    if any(to_name(name) != name for name in (*leagues, *names)):
         return False
 
     ids, days = matches["match_id"], matches["date"].astype("datetime64[D]")
     dated = ~np.isnat(days)
-    fixture = (league * len(home_names) + home) * len(away_names) + away
+    fixture = (league * len(names) + home) * len(names) + away
     meetings = np.sort((fixture * 2**20 + days.view(np.int64))[dated])
     goals = [matches[name] for name in ("home_goals", "away_goals")]
     return (
@@ -95,10 +115,12 @@ def _matches_are_tidy(matches: dict[str, Any]) -> bool:
     )
 
 
-def _figures_are_tidy(frame: pd.DataFrame, matches: dict[str, Any]) -> bool:
-    if any(outside(matches[name], 0, MAX_RATE).any() for name in ("home_xg", "away_xg")):
-        return False
-    names = all_odds_columns(frame.columns.tolist())
+def _xg_is_tidy(matches: Arrays) -> bool:
+    return not any(outside(matches[name], 0, MAX_RATE).any() for name in ("home_xg", "away_xg"))
+
+
+def _odds_are_tidy(frame: pd.DataFrame, columns: list[Any]) -> bool:
+    names = all_odds_columns(columns)
     if not names:
         return True
     prices = frame[names].to_numpy()
@@ -121,7 +143,9 @@ def _shots_are_tidy(shots: dict[str, Any], needs: Collection[str]) -> bool:
         first[match] = np.arange(len(match))
         first = first[: len(ids) + (match.min() < 0)]
         constant = not any(_differ(shots[name], shots[name][first[match]]).any() for name in keys)
-    if not constant or not _matches_are_tidy({name: shots[name][first] for name in MATCH_KEYS}):
+    if not constant or not _matches_are_tidy(
+        Arrays({key: shots[key][first] for key in MATCH_KEYS})
+    ):
         return False
 
     at_home, away = (~_differ(shots["team"], shots[name]) for name in ("home_team", "away_team"))
