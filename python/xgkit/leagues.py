@@ -198,3 +198,8 @@ def season_label(year: int, league: str | None = None) -> str:
     """Return a season as people write it: ``"2020/21"``, or ``"2020"`` in a summer `league`."""
     known = find_league(league) if league else None
     return str(year) if known and known.calendar_year else f"{year}/{(year + 1) % 100:02d}"
+
+
+def league_season(league: str, year: int | None) -> str:
+    """Return a name such as ``ENG-Premier League 2021/22``, or without a year the league's."""
+    return league if year is None else f"{league} {season_label(year, league)}"

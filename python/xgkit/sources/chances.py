@@ -44,14 +44,12 @@ class Chances:
         matches = pd.DataFrame(
             {name: shots[name].array.take(a_shot) for name in _MATCH_COLUMNS if name in shots}
         )
-        matches = matches.sort_values(
-            [name for name in ("date", "home_team", "match_id") if name in matches]
-        )
+        matches = matches.sort_values(["date", "home_team", "match_id"])
         place = np.empty(len(ids), np.int64)
         place[matches.index] = np.arange(len(ids))
 
         sides = 2 * place[codes] + shots["side"].isin(["away"]).to_numpy()
-        chained = rebounds == "chain" and "chain" in shots
+        chained = rebounds == "chain"
         chains = np.require(shots["chain"].to_numpy(), np.int64, "C") if chained else None
         shot_xg = np.require(shots["xg"].to_numpy(), np.float64, "C")
         xg, offsets, totals = _core.merge_chains(shot_xg, sides, chains, 2 * len(ids))

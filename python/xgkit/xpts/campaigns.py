@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from xgkit._arguments import Floats, Integers, as_floats
 from xgkit._codes import encode
 from xgkit.errors import InputError
-from xgkit.leagues import league_name, season_label, season_year
+from xgkit.leagues import league_name, league_season, season_year
 
 Mask: TypeAlias = NDArray[np.bool_]
 
@@ -71,9 +71,7 @@ class Campaign:
     @property
     def label(self) -> str:
         """The league and season as people write them."""
-        if self.season is None:
-            return self.league
-        return f"{self.league} {season_label(self.season, self.league)}"
+        return league_season(self.league, self.season)
 
     def total(self, at_home: NDArray[Any], away: NDArray[Any]) -> Floats:
         """Add up, for each team, what its matches give the home side and the away side."""

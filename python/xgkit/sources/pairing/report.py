@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from xgkit.errors import warn
-from xgkit.leagues import season_label
+from xgkit.leagues import league_season
 from xgkit.sources.pairing.fixtures import NO_SCORE
 from xgkit.sources.pairing.names import likeness
 from xgkit.sources.pairing.rows import Links
@@ -82,7 +82,7 @@ def _cause(matches: pd.DataFrame, season: Season, missed: NDArray[np.bool_]) -> 
 
 def _title(season: Season) -> str:
     league, year = season.fixtures.league, season.fixtures.season
-    return league if year is None else f"{league} {season_label(year, league)}"
+    return league_season(league, year)
 
 
 def _fixtures(matches: pd.DataFrame, rows: Iterable[int]) -> str:
