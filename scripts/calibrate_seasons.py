@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 import xgkit as xk
-from xgkit.models.base import Model
+from xgkit.models.protocols import Model
 
 STAGES = {"before round 1": 0.0, "a quarter in": 0.25, "half-way": 0.5}
 BANDS = [0, 0.02, 0.1, 0.3, 0.6, 0.9, 1]

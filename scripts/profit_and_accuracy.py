@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 import xgkit as xk
-from xgkit.tables import OUTCOMES, odds_columns
+from xgkit.tables.schema import OUTCOMES, odds_columns
 
 SIMULATIONS = 10_000
 BATCH = 250

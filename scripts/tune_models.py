@@ -21,13 +21,13 @@ from scipy.optimize import least_squares
 import xgkit as xk
 from xgkit import _core
 from xgkit._arguments import Floats
-from xgkit.evaluation.forecasts import Forecast
-from xgkit.evaluation.prices import book_odds
-from xgkit.models.base import Rates
-from xgkit.models.columns import Columns
 from xgkit.models.history import History
 from xgkit.models.market import market_rates, sharpest_odds
+from xgkit.models.predictions import Forecast
+from xgkit.models.protocols import Rates
+from xgkit.models.rating_inputs import Columns
 from xgkit.models.settings import DIXON_COLES, MARKET, NO_STAKES, RESULTS
+from xgkit.odds.prices import book_odds
 
 FIRST_SEASON, LAST_TUNED_SEASON = 2015, 2018
 # A result is a noisy guide to its probability, and closing odds are a steady one.

@@ -12,9 +12,9 @@ from support.mock_sources import MockSources
 from support.shell import run_here
 
 import xgkit as xk
-from xgkit.evaluation import prices
-from xgkit.sources.downloads import http
-from xgkit.sources.pairing import fixtures
+from xgkit.downloading import http
+from xgkit.odds import prices
+from xgkit.tables.pairing import fixture_list as fixtures
 from xgkit.xg import inputs, storage
 
 ROOT = Path(__file__).parents[1]

@@ -7,8 +7,8 @@ import xgkit as xk
 
 PACKAGE = Path(xk.__file__).parent
 LAYERS = {
-    "sources": 1,
-    **dict.fromkeys(["xpts", "models", "evaluation", "seasons", "xg"], 2),
+    **dict.fromkeys(["competitions", "tables", "reading", "joining", "downloading", "demo"], 1),
+    **dict.fromkeys(["xpts", "models", "evaluation", "standings", "odds", "xg"], 2),
     **dict.fromkeys(["plot", "reporting", "cli", "__init__", "__main__"], 3),
 }
 

@@ -12,62 +12,62 @@ if TYPE_CHECKING:
     from xgkit._core import __version__ as __version__
     from xgkit.averages import ema as ema
     from xgkit.averages import sma as sma
+    from xgkit.competitions.tie_breaks import LeagueRules as LeagueRules
+    from xgkit.competitions.tie_breaks import league_rules as league_rules
+    from xgkit.demo.league import DemoData as DemoData
+    from xgkit.demo.league import demo_data as demo_data
+    from xgkit.downloading.download import Download as Download
+    from xgkit.downloading.download import download as download
+    from xgkit.downloading.stored import read_cache as read_cache
     from xgkit.errors import DataWarning as DataWarning
     from xgkit.errors import DownloadError as DownloadError
     from xgkit.errors import InputError as InputError
     from xgkit.errors import MissingExtraError as MissingExtraError
     from xgkit.errors import XGKitError as XGKitError
     from xgkit.evaluation.backtest import backtest as backtest
-    from xgkit.evaluation.implied import GoalRates as GoalRates
-    from xgkit.evaluation.implied import implied_probabilities as implied_probabilities
-    from xgkit.evaluation.implied import rates_from_odds as rates_from_odds
+    from xgkit.evaluation.forecast_table import ForecastTable as ForecastTable
     from xgkit.evaluation.look_ahead import check_no_look_ahead as check_no_look_ahead
-    from xgkit.evaluation.markets import Markets as Markets
-    from xgkit.evaluation.markets import Selection as Selection
-    from xgkit.evaluation.markets import markets as markets
-    from xgkit.evaluation.odds import convert_odds as convert_odds
-    from xgkit.evaluation.outside import ForecastTable as ForecastTable
     from xgkit.evaluation.result import Backtest as Backtest
-    from xgkit.models.base import Model as Model
+    from xgkit.joining.add_odds import add_odds as add_odds
     from xgkit.models.dixon_coles import DixonColes as DixonColes
     from xgkit.models.dixon_coles_fit import DixonColesFit as DixonColesFit
     from xgkit.models.dynamic import DynamicRatings as DynamicRatings
-    from xgkit.models.fixtures import forecast as forecast
+    from xgkit.models.forecast import forecast as forecast
+    from xgkit.models.protocols import Model as Model
     from xgkit.models.rolling import RollingPoisson as RollingPoisson
     from xgkit.models.rolling import rolling_models as rolling_models
+    from xgkit.odds.conversion import convert_odds as convert_odds
+    from xgkit.odds.implied import GoalRates as GoalRates
+    from xgkit.odds.implied import implied_probabilities as implied_probabilities
+    from xgkit.odds.implied import rates_from_odds as rates_from_odds
+    from xgkit.odds.markets import Markets as Markets
+    from xgkit.odds.markets import Selection as Selection
+    from xgkit.odds.markets import markets as markets
+    from xgkit.reading.readers import read_matches as read_matches
+    from xgkit.reading.readers import read_shots as read_shots
     from xgkit.reporting.build import report as report
     from xgkit.reporting.page import Report as Report
-    from xgkit.rules import LeagueRules as LeagueRules
-    from xgkit.rules import league_rules as league_rules
     from xgkit.scorelines import outcome_probabilities as outcome_probabilities
     from xgkit.scorelines import scoreline_grid as scoreline_grid
-    from xgkit.seasons.odds import SeasonOdds as SeasonOdds
-    from xgkit.seasons.odds import SeasonReplay as SeasonReplay
-    from xgkit.seasons.replay import replay_season as replay_season
-    from xgkit.seasons.simulate import simulate_season as simulate_season
-    from xgkit.seasons.simulate import title_odds_over_time as title_odds_over_time
-    from xgkit.sources.demo.league import DemoData as DemoData
-    from xgkit.sources.demo.league import demo_data as demo_data
-    from xgkit.sources.downloads.download import Download as Download
-    from xgkit.sources.downloads.download import download as download
-    from xgkit.sources.downloads.stored import read_cache as read_cache
-    from xgkit.sources.joining import add_odds as add_odds
-    from xgkit.sources.reading import read_matches as read_matches
-    from xgkit.sources.reading import read_shots as read_shots
+    from xgkit.standings.correlation import Agreement as Agreement
+    from xgkit.standings.correlation import correlate as correlate
+    from xgkit.standings.league_table import league_table as league_table
+    from xgkit.standings.simulation.replay import replay_season as replay_season
+    from xgkit.standings.simulation.results import SeasonOdds as SeasonOdds
+    from xgkit.standings.simulation.results import SeasonReplay as SeasonReplay
+    from xgkit.standings.simulation.simulate import simulate_season as simulate_season
+    from xgkit.standings.simulation.simulate import title_odds_over_time as title_odds_over_time
     from xgkit.xg.finishing import finishing as finishing
     from xgkit.xg.model import XGModel as XGModel
     from xgkit.xg.quality import XGEvaluation as XGEvaluation
-    from xgkit.xpts.agreement import Agreement as Agreement
-    from xgkit.xpts.agreement import correlate as correlate
-    from xgkit.xpts.batch import shot_outcomes as shot_outcomes
-    from xgkit.xpts.match import MatchOdds as MatchOdds
-    from xgkit.xpts.match import ReplayedMatch as ReplayedMatch
-    from xgkit.xpts.match import SimulatedMatch as SimulatedMatch
-    from xgkit.xpts.match import expected_points as expected_points
-    from xgkit.xpts.match import replay_match as replay_match
-    from xgkit.xpts.match import simulate_match as simulate_match
-    from xgkit.xpts.matches import match_xpts as match_xpts
-    from xgkit.xpts.table import league_table as league_table
+    from xgkit.xpts.many_matches import shot_outcomes as shot_outcomes
+    from xgkit.xpts.match_xpts import match_xpts as match_xpts
+    from xgkit.xpts.single_match import MatchOdds as MatchOdds
+    from xgkit.xpts.single_match import ReplayedMatch as ReplayedMatch
+    from xgkit.xpts.single_match import SimulatedMatch as SimulatedMatch
+    from xgkit.xpts.single_match import expected_points as expected_points
+    from xgkit.xpts.single_match import replay_match as replay_match
+    from xgkit.xpts.single_match import simulate_match as simulate_match
 
 _MODULES = ["limits", "plot"]
 _EXPORTS = {
@@ -75,36 +75,36 @@ _EXPORTS = {
     "averages": ["ema", "sma"],
     "errors": ["DataWarning", "DownloadError", "InputError", "MissingExtraError", "XGKitError"],
     "evaluation.backtest": ["backtest"],
-    "evaluation.implied": ["GoalRates", "implied_probabilities", "rates_from_odds"],
+    "odds.implied": ["GoalRates", "implied_probabilities", "rates_from_odds"],
     "evaluation.look_ahead": ["check_no_look_ahead"],
-    "evaluation.markets": ["Markets", "Selection", "markets"],
-    "evaluation.odds": ["convert_odds"],
-    "evaluation.outside": ["ForecastTable"],
+    "odds.markets": ["Markets", "Selection", "markets"],
+    "odds.conversion": ["convert_odds"],
+    "evaluation.forecast_table": ["ForecastTable"],
     "evaluation.result": ["Backtest"],
-    "models.base": ["Model"],
+    "models.protocols": ["Model"],
     "models.dixon_coles": ["DixonColes"],
     "models.dixon_coles_fit": ["DixonColesFit"],
     "models.dynamic": ["DynamicRatings"],
-    "models.fixtures": ["forecast"],
+    "models.forecast": ["forecast"],
     "models.rolling": ["RollingPoisson", "rolling_models"],
     "reporting.build": ["report"],
     "reporting.page": ["Report"],
-    "rules": ["LeagueRules", "league_rules"],
+    "competitions.tie_breaks": ["LeagueRules", "league_rules"],
     "scorelines": ["outcome_probabilities", "scoreline_grid"],
-    "seasons.odds": ["SeasonOdds", "SeasonReplay"],
-    "seasons.replay": ["replay_season"],
-    "seasons.simulate": ["simulate_season", "title_odds_over_time"],
-    "sources.demo.league": ["DemoData", "demo_data"],
-    "sources.downloads.download": ["Download", "download"],
-    "sources.downloads.stored": ["read_cache"],
-    "sources.joining": ["add_odds"],
-    "sources.reading": ["read_matches", "read_shots"],
+    "standings.simulation.results": ["SeasonOdds", "SeasonReplay"],
+    "standings.simulation.replay": ["replay_season"],
+    "standings.simulation.simulate": ["simulate_season", "title_odds_over_time"],
+    "demo.league": ["DemoData", "demo_data"],
+    "downloading.download": ["Download", "download"],
+    "downloading.stored": ["read_cache"],
+    "joining.add_odds": ["add_odds"],
+    "reading.readers": ["read_matches", "read_shots"],
     "xg.finishing": ["finishing"],
     "xg.model": ["XGModel"],
     "xg.quality": ["XGEvaluation"],
-    "xpts.agreement": ["Agreement", "correlate"],
-    "xpts.batch": ["shot_outcomes"],
-    "xpts.match": [
+    "standings.correlation": ["Agreement", "correlate"],
+    "xpts.many_matches": ["shot_outcomes"],
+    "xpts.single_match": [
         "MatchOdds",
         "ReplayedMatch",
         "SimulatedMatch",
@@ -112,8 +112,8 @@ _EXPORTS = {
         "replay_match",
         "simulate_match",
     ],
-    "xpts.matches": ["match_xpts"],
-    "xpts.table": ["league_table"],
+    "xpts.match_xpts": ["match_xpts"],
+    "standings.league_table": ["league_table"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

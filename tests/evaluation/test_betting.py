@@ -4,7 +4,7 @@ import pytest
 from support.forecasters import PROBABILITIES, Custom, Fixed, fixtures
 
 import xgkit as xk
-from xgkit.tables import odds_columns
+from xgkit.tables.schema import odds_columns
 
 HOME_FAN = Fixed(chances=(0.75, 0.15, 0.1))
 WIN, LOSS = (1, 0), (0, 1)

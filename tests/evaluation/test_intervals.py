@@ -7,7 +7,7 @@ from support.forecasters import Fixed, fixtures
 
 import xgkit as xk
 from xgkit.evaluation.intervals import mean_interval, yield_interval
-from xgkit.evaluation.luck import corrected_yields, critical_value
+from xgkit.evaluation.multiple_testing import corrected_yields, critical_value
 
 
 def tally(stakes, odds, won):

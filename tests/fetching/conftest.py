@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from support.mock_sources import MockSources
 
-from xgkit.sources.downloads import files, http
+from xgkit.downloading import files, http
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import xgkit as xk
-from xgkit.sources.pairing.names import Likeness, likeness
-from xgkit.tables import MATCH_COLUMNS
+from xgkit.tables.pairing.similar_names import Likeness, likeness
+from xgkit.tables.schema import MATCH_COLUMNS
 
 B365 = ["b365_home", "b365_draw", "b365_away"]
 GOALS = ["home_goals", "away_goals"]

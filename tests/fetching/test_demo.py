@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 import xgkit as xk
-from xgkit.sources.demo.clubs import player_names
-from xgkit.sources.demo.shots import draw_shots
-from xgkit.tables import MATCH_COLUMNS, SHOT_COLUMNS, odds_columns
+from xgkit.demo.clubs import player_names
+from xgkit.demo.draw_shots import draw_shots
+from xgkit.tables.schema import MATCH_COLUMNS, SHOT_COLUMNS, odds_columns
 
 
 @pytest.fixture(scope="module")

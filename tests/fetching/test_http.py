@@ -7,8 +7,8 @@ import pytest
 from support.mock_sources import Reply
 
 import xgkit as xk
-from xgkit.sources.downloads import http
-from xgkit.sources.downloads.files import Site
+from xgkit.downloading import http
+from xgkit.downloading.files import Site
 
 PATH = "/getLeagueData/EPL/2023"
 

@@ -4,8 +4,8 @@ import pytest
 from support import mock_sources as served
 
 import xgkit as xk
-from xgkit.sources.downloads import statsbomb, understat
-from xgkit.sources.downloads.files import Season
+from xgkit.downloading import statsbomb, understat
+from xgkit.downloading.files import Season
 
 
 def test_matches_come_with_odds_and_the_coming_fixtures_and_no_request(quick):

@@ -4,7 +4,7 @@ import pytest
 from support.leagues_to_rate import league, name, odds, rate_error
 
 import xgkit as xk
-from xgkit.models.choose import best_model
+from xgkit.models.default_model import best_model
 from xgkit.models.history import History
 from xgkit.models.market import sharpest_odds
 

@@ -3,7 +3,7 @@ import pytest
 from support.samples import TEAMS, own_matches, own_shots, write
 
 import xgkit as xk
-from xgkit.sources.frames import as_matches, as_shots
+from xgkit.reading.frames import as_matches, as_shots
 
 UNDATED = own_matches().iloc[:, 2:6]
 

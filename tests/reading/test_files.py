@@ -7,8 +7,8 @@ from support.samples import own_matches, own_shots, write
 
 import xgkit as xk
 from xgkit.limits import MAX_FILE_BYTES, MAX_JSON_DEPTH
-from xgkit.sources.reading import read_saved_shots, read_table
-from xgkit.tables import odds_columns
+from xgkit.reading.readers import read_saved_shots, read_table
+from xgkit.tables.schema import odds_columns
 
 
 def csv(table, **options):

@@ -9,7 +9,7 @@ import pytest
 from support.samples import own_matches, write
 
 import xgkit as xk
-from xgkit.sources.frames import as_matches
+from xgkit.reading.frames import as_matches
 
 B365 = ["b365_home", "b365_draw", "b365_away"]
 TEAMS = ["home_team", "away_team"]

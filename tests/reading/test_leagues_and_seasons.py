@@ -5,8 +5,8 @@ import pytest
 from support.samples import TEAMS, own_matches, write
 
 import xgkit as xk
-from xgkit.leagues import LEAGUES, league_name, season_label, season_year
-from xgkit.sources.parsing.hints import Hints, path_hints
+from xgkit.competitions.leagues import LEAGUES, league_name, season_label, season_year
+from xgkit.reading.parsing.hints import Hints, path_hints
 
 EPL = "ENG-Premier League"
 

@@ -4,9 +4,9 @@ import pytest
 from support.samples import own_matches, own_shots, write
 
 import xgkit as xk
-from xgkit.sources.frames import as_matches, as_shots, as_table
-from xgkit.sources.tidying.screen import screened
-from xgkit.tables import MATCH_COLUMNS, UNKNOWN_TEAM
+from xgkit.reading.frames import as_matches, as_shots, as_table
+from xgkit.reading.tidying.screen import screened
+from xgkit.tables.schema import MATCH_COLUMNS, UNKNOWN_TEAM
 
 LEAST = pd.DataFrame(
     {"Game": [1, 1, 1, 2, 2], "Squad": [*"BABAB"], "xG": [0.1, 0.2, 0.3, 0.4, 0.5]}

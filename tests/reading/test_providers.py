@@ -10,9 +10,9 @@ from support.samples import (
 )
 
 import xgkit as xk
-from xgkit.pitches import STATSBOMB
-from xgkit.sources.reading import parse_table
-from xgkit.tables import MATCH_COLUMNS, SHOT_COLUMNS
+from xgkit.reading.readers import parse_table
+from xgkit.tables.pitches import STATSBOMB
+from xgkit.tables.schema import MATCH_COLUMNS, SHOT_COLUMNS
 
 RESULTS = "Div,Date,Time,HomeTeam,AwayTeam,FTHG,FTAG,FTR,HS"
 MATCH = "E0,03/04/21,15:00,Oakby,Elm Town,2,1,H,9"

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import xgkit as xk
-from xgkit.sources.tidying.screen import screened
+from xgkit.reading.tidying.screen import screened
 
 pytestmark = pytest.mark.filterwarnings("ignore::xgkit.DataWarning")
 

@@ -7,7 +7,7 @@ import pytest
 from support.charts import demo, svg_words
 
 import xgkit as xk
-from xgkit.tables import MATCH_COLUMNS, MATCH_KEYS
+from xgkit.tables.schema import MATCH_COLUMNS, MATCH_KEYS
 
 QUICK = {"n_sims": 200}
 

@@ -24,7 +24,7 @@ from support.calls import calls
 from support.mock_sources import MockSources
 
 import xgkit as xk
-from xgkit.sources.downloads import http
+from xgkit.downloading import http
 
 EVERYTHING = os.environ.get("XGKIT_SHAKE") == "all"
 # How models talk to the backtest and the simulator, and how a result is put together.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from xgkit.tables import odds_columns
+from xgkit.tables.schema import odds_columns
 
 PROBABILITIES = ["p_home", "p_draw", "p_away"]
 B365 = odds_columns("b365")

@@ -96,7 +96,7 @@ def ratings(
     plot: Plot = None,
 ) -> None:
     """Each team's attack and defence after the last result."""
-    from xgkit.models.choose import best_model
+    from xgkit.models.default_model import best_model
     from xgkit.models.history import History
 
     out.check(data.paths, prices.odds, plot=plot)

@@ -51,14 +51,14 @@ class Data:
     @property
     def leagues(self) -> list[str]:
         """The chosen leagues, by their full names."""
-        from xgkit.leagues import league_name
+        from xgkit.competitions.leagues import league_name
 
         return list(dict.fromkeys(map(league_name, items(self.league))))
 
     @property
     def seasons(self) -> list[int]:
         """The chosen seasons' starting years, in order."""
-        from xgkit.leagues import season_year
+        from xgkit.competitions.leagues import season_year
 
         return sorted(set(map(season_year, items(self.season))))
 
@@ -72,7 +72,7 @@ class Data:
 
     def shots(self) -> "pd.DataFrame":
         """Return the chosen seasons' shots."""
-        from xgkit.sources.frames import as_shots
+        from xgkit.reading.frames import as_shots
 
         return as_shots(self.finest()) if self.paths else self._cached(self.seasons, shots=True)
 
@@ -102,7 +102,7 @@ class Data:
         }
 
     def _read(self, *, add_up: bool) -> "pd.DataFrame":
-        from xgkit.sources.reading import read_table
+        from xgkit.reading.readers import read_table
 
         return read_table(
             self.paths, columns=column_names(self.column), add_up=add_up, **self.naming()
@@ -143,7 +143,7 @@ class Odds:
 
     def joined(self, matches: "pd.DataFrame", data: Data) -> "pd.DataFrame":
         """Return `matches` with any odds that were given."""
-        from xgkit.sources.reading import read_table
+        from xgkit.reading.readers import read_table
 
         if not self.odds:
             return matches

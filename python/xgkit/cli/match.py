@@ -103,8 +103,8 @@ def _one_match(
 
 def _chances(shots: "pd.DataFrame", rebounds: Rebounds) -> tuple[Any, Any, str]:
     """Return each side's chances, and a title for the match."""
-    from xgkit.sources.chances import Chances
-    from xgkit.sources.frames import as_shots
+    from xgkit.reading.frames import as_shots
+    from xgkit.tables.chances import Chances
 
     chances = Chances.of(as_shots(shots, needs=("xg",)), rebounds.value)
     [row] = chances.matches.to_dict("records")

@@ -103,7 +103,7 @@ def check_targets(targets: Sequence[Path | None], *sources: Sequence[str] | None
 
 
 def _reads(source: str, file: Path) -> bool:
-    from xgkit.sources.files import find_files, may_be_data
+    from xgkit.reading.files import find_files, may_be_data
 
     paths, named = find_files(source)
     return any(p.exists() and p.samefile(file) and (named or may_be_data(p)) for p in paths)

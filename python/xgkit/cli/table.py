@@ -92,7 +92,7 @@ def table(
     """League tables of points against expected points."""
     import pandas as pd
 
-    from xgkit.sources.frames import is_shots
+    from xgkit.reading.frames import is_shots
 
     out.check(data.paths, scorer.files, plot=plot)
     with working("Working out expected points"):

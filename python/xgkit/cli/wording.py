@@ -37,6 +37,6 @@ def season_heading(league: str, season: Any) -> str:
     """Return a name such as ``ENG-Premier League 2021/22``."""
     import pandas as pd
 
-    from xgkit.leagues import league_season
+    from xgkit.competitions.leagues import league_season
 
     return league_season(league, None if pd.isna(season) else int(season))

@@ -47,7 +47,7 @@ def xg(
     """Copy a file of shots as CSV, with an xG column added."""
     import pandas as pd
 
-    from xgkit.sources.reading import read_saved_shots
+    from xgkit.reading.readers import read_saved_shots
 
     out.check([path], scorer.files)
     with working("Scoring shots"):

@@ -1,1 +1,1 @@
-"""Odds, markets, forecast scores and betting results."""
+"""Backtests: score forecasts against results and bookmakers, and try them as bets."""

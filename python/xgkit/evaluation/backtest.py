@@ -9,14 +9,14 @@ from typing import Any, get_args
 from xgkit._arguments import as_choice
 from xgkit.errors import InputError
 from xgkit.evaluation.betting import Betting, BettingMarket, Rules
-from xgkit.evaluation.entrants import as_models
-from xgkit.evaluation.forecasts import run_models
-from xgkit.evaluation.prices import DEFAULT_BOOKMAKER, bookmaker_forecast
+from xgkit.evaluation.resolve_models import as_models
 from xgkit.evaluation.result import Backtest
 from xgkit.evaluation.sample import choose_sample, in_period
 from xgkit.evaluation.scores import Contest
 from xgkit.models.history import History
-from xgkit.tables import MATCH_KEYS
+from xgkit.models.predictions import run_models
+from xgkit.odds.prices import DEFAULT_BOOKMAKER, bookmaker_forecast
+from xgkit.tables.schema import MATCH_KEYS
 
 
 def backtest(

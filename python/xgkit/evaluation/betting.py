@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from xgkit import _core
 from xgkit._arguments import Floats, as_number
 from xgkit.errors import InputError
-from xgkit.evaluation.forecasts import Forecast
-from xgkit.evaluation.prices import closing_probabilities, require_odds
 from xgkit.evaluation.sample import Sample, results
 from xgkit.models.history import History
-from xgkit.tables import OUTCOMES
+from xgkit.models.predictions import Forecast
+from xgkit.odds.prices import closing_probabilities, require_odds
+from xgkit.tables.schema import OUTCOMES
 
 BettingMarket: TypeAlias = Literal["1x2", "totals"]
 

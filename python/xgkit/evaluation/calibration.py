@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from xgkit.evaluation.forecasts import Forecast
 from xgkit.evaluation.intervals import Z_95
 from xgkit.evaluation.sample import Sample
-from xgkit.tables import OUTCOMES
+from xgkit.models.predictions import Forecast
+from xgkit.tables.schema import OUTCOMES
 
 
 def calibration_table(forecast: Forecast, sample: Sample, bins: int) -> pd.DataFrame:

@@ -7,10 +7,10 @@ import pandas as pd
 
 from xgkit._arguments import Floats, as_count
 from xgkit.errors import InputError
-from xgkit.evaluation.forecasts import run_model
-from xgkit.models.base import Model, check_model
 from xgkit.models.history import History
-from xgkit.tables import all_odds_columns
+from xgkit.models.predictions import run_model
+from xgkit.models.protocols import Model, check_model
+from xgkit.tables.schema import all_odds_columns
 
 _RESULTS = ["home_goals", "away_goals", "home_xg", "away_xg"]
 

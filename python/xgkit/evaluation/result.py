@@ -9,9 +9,9 @@ import pandas as pd
 from xgkit._arguments import Integers, as_choice, as_count
 from xgkit._display import Displayed
 from xgkit.errors import InputError
-from xgkit.evaluation import luck
+from xgkit.evaluation import multiple_testing
 from xgkit.evaluation.calibration import calibration_table
-from xgkit.evaluation.ledger import bet_table, forecast_table
+from xgkit.evaluation.long_tables import bet_table, forecast_table
 from xgkit.evaluation.sample import Sample, describe
 from xgkit.evaluation.scores import Contest, Sums
 
@@ -93,12 +93,12 @@ class Backtest(Displayed):
         `profitable`, which is true when the whole interval is above 0. Most profit comes first.
         """
         names = [forecast.name for forecast in self._contest.forecasts]
-        return luck.corrected_yields(names, self._sums)
+        return multiple_testing.corrected_yields(names, self._sums)
 
     @property
     def verdict(self) -> str:
         """Whether any model's profit survives the correction for luck, in plain words."""
-        return luck.verdict(self.corrected)
+        return multiple_testing.verdict(self.corrected)
 
     @cached_property
     def draw_rates(self) -> pd.DataFrame:

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xgkit._arguments import Integers, as_day, is_several
+from xgkit.competitions.leagues import season_year
 from xgkit.errors import InputError
-from xgkit.evaluation.forecasts import Forecast
-from xgkit.leagues import season_year
 from xgkit.models.history import History
+from xgkit.models.predictions import Forecast
 
 
 class Sample(NamedTuple):

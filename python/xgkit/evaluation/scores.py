@@ -10,9 +10,9 @@ import pandas as pd
 from xgkit import _core
 from xgkit._arguments import Floats
 from xgkit.evaluation.betting import Betting
-from xgkit.evaluation.forecasts import Forecast
 from xgkit.evaluation.intervals import mean_interval, yield_interval
 from xgkit.evaluation.sample import Sample
+from xgkit.models.predictions import Forecast
 
 #: What the kernels add up, by name, with a row for each forecast.
 Sums: TypeAlias = dict[str, Floats]

@@ -10,14 +10,14 @@ import numpy as np
 from xgkit import _core
 from xgkit._arguments import as_choice, as_flag, as_number
 from xgkit.errors import InputError, warn
-from xgkit.models.base import RateModel, Rates
-from xgkit.models.columns import Columns, after_results, before, leagues_with_results
 from xgkit.models.dixon_coles_fit import DixonColesFit
 from xgkit.models.history import History
 from xgkit.models.league_fit import LeagueFit, unconnected_groups
-from xgkit.models.outlook import Outlook, per_parameter
+from xgkit.models.protocols import RateModel, Rates
+from xgkit.models.rating_distribution import Outlook, per_parameter
+from xgkit.models.rating_inputs import Columns, after_results, before, leagues_with_results
 from xgkit.models.settings import DIXON_COLES, NO_STAKES, DixonColesSettings
-from xgkit.sources.frames import as_matches
+from xgkit.reading.frames import as_matches
 
 Source = Literal["blend", "goals", "xg"]
 

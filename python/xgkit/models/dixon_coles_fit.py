@@ -10,7 +10,7 @@ from xgkit._display import Displayed
 from xgkit.errors import InputError, warn
 from xgkit.models.league_fit import LeagueFit
 from xgkit.models.pairings import as_pairings, choose_league, nearest_names, spelling_of
-from xgkit.models.ratings import rating_table
+from xgkit.models.rating_tables import rating_table
 from xgkit.scorelines import forecast_outcomes
 
 

@@ -11,12 +11,12 @@ import pandas as pd
 from xgkit import _core
 from xgkit._arguments import as_flag
 from xgkit.errors import warn
-from xgkit.models.base import RateModel, Rates
-from xgkit.models.columns import Columns, after_results, before, leagues_with_results
 from xgkit.models.history import History
 from xgkit.models.market import market_rates
-from xgkit.models.outlook import Outlook, per_parameter
-from xgkit.models.ratings import rating_columns, rating_table
+from xgkit.models.protocols import RateModel, Rates
+from xgkit.models.rating_distribution import Outlook, per_parameter
+from xgkit.models.rating_inputs import Columns, after_results, before, leagues_with_results
+from xgkit.models.rating_tables import rating_columns, rating_table
 from xgkit.models.settings import MARKET, MARKET_DOUBT, RESULTS, RESULTS_DOUBT, DynamicSettings
 
 # An outlook stands for the average rating over about this many days to come.

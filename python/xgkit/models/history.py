@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from xgkit._arguments import Floats, Integers
 from xgkit.errors import InputError
-from xgkit.sources.frames import as_match_arrays, as_matches
+from xgkit.reading.frames import as_match_arrays, as_matches
 
 _FIGURES = ("home_goals", "away_goals", "home_xg", "away_xg")
 _Value = TypeVar("_Value")

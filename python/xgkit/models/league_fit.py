@@ -8,8 +8,8 @@ import numpy as np
 
 from xgkit import _core
 from xgkit._arguments import Floats, Integers
-from xgkit.models.columns import Columns, Moment
 from xgkit.models.history import History
+from xgkit.models.rating_inputs import Columns, Moment
 from xgkit.models.settings import DixonColesSettings
 
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from xgkit import _core
 from xgkit._arguments import Floats
 from xgkit.models.history import History
-from xgkit.tables import Market, bookmakers, odds_columns
+from xgkit.tables.schema import Market, bookmakers, odds_columns
 
 # The sharpest first, and every closing price before any earlier one.
 _SHARPEST = ("pinnacle", "average", "bfe", "b365")

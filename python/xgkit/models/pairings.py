@@ -6,8 +6,8 @@ from collections.abc import Collection
 from typing import Any
 
 from xgkit._arguments import as_flag, is_several
+from xgkit.competitions.leagues import league_name, plain
 from xgkit.errors import InputError
-from xgkit.leagues import league_name, plain
 
 
 def as_pairings(home: Any, away: Any, neutral: Any) -> list[tuple[str, str, bool]]:

@@ -10,8 +10,8 @@ from xgkit import _core
 from xgkit._arguments import Floats, Integers, as_choice, as_count
 from xgkit.errors import InputError
 from xgkit.limits import MAX_RATE
-from xgkit.models.base import RateModel, Rates
 from xgkit.models.history import History
+from xgkit.models.protocols import RateModel, Rates
 
 Source = Literal["goals", "xg"]
 Average = Literal["sma", "ema"]

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from xgkit._arguments import as_day, as_floats
+from xgkit.competitions.leagues import plain
 from xgkit.errors import InputError
-from xgkit.leagues import plain
 from xgkit.models.pairings import choose_league, nearest_names
-from xgkit.sources.parsing.containers import to_pandas
+from xgkit.reading.parsing.containers import to_pandas
 
 
 def result_table(given: Any, columns: Collection[str], origin: str) -> pd.DataFrame:

@@ -14,9 +14,9 @@ from xgkit.errors import InputError
 from xgkit.plot.chart import BLUE, GREY, ORANGE, Chart
 from xgkit.plot.lettering import BODY, SMALL, shorten
 from xgkit.plot.wording import DASH, percent, scope, sentences
+from xgkit.reading.parsing.containers import to_pandas
 from xgkit.scorelines import scoreline_grid
-from xgkit.sources.parsing.containers import to_pandas
-from xgkit.xpts.match import MatchOdds
+from xgkit.xpts.single_match import MatchOdds
 
 _FEWEST_SHOWN, _MOST_SHOWN = 5, 9
 

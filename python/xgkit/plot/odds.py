@@ -16,7 +16,7 @@ from xgkit.plot.inputs import result_table
 from xgkit.plot.labels import EndLabels, Label, PointLabels
 from xgkit.plot.lettering import BODY, SMALL, shorten, width
 from xgkit.plot.wording import full_date, percent, scope, sentences
-from xgkit.seasons.odds import SeasonOdds, SeasonReplay
+from xgkit.standings.simulation.results import SeasonOdds, SeasonReplay
 
 # A team is named once its chance has been this high.
 _CONTENDER = 0.1

@@ -13,9 +13,9 @@ from xgkit.plot.chart import BLUE, ORANGE, Chart
 from xgkit.plot.labels import EndLabels, Label, PointLabels
 from xgkit.plot.lettering import SMALL, shorten
 from xgkit.plot.wording import DASH, counted, full_date, percent, scope, sentences
-from xgkit.sources.frames import as_shots
-from xgkit.tables import SIDES
-from xgkit.xpts.matches import match_xpts
+from xgkit.reading.frames import as_shots
+from xgkit.tables.schema import SIDES
+from xgkit.xpts.match_xpts import match_xpts
 
 _COLOURS = {"home": BLUE, "away": ORANGE}
 # Sides whose xG differs by less than this made much the same chances.

@@ -10,14 +10,14 @@ from matplotlib.collections import PathCollection
 from matplotlib.patches import Rectangle
 
 from xgkit._arguments import Floats
-from xgkit.leagues import season_label
+from xgkit.competitions.leagues import season_label
 from xgkit.plot.chart import BLUE, GREY, ORANGE, Chart
 from xgkit.plot.inputs import result_table
 from xgkit.plot.labels import Label, PointLabels
 from xgkit.plot.lettering import SMALL, shorten, width
 from xgkit.plot.wording import counted, ordinal, scope, sentences, signed
-from xgkit.xpts.agreement import correlate
-from xgkit.xpts.flags import matches_without_xg
+from xgkit.standings.correlation import correlate
+from xgkit.standings.flags import matches_without_xg
 
 _ORIGIN = "the league_table of matches that have both scores and xG"
 _COLUMNS = ("team", "points", "xpts", "luck", "position", "xposition")

@@ -15,7 +15,7 @@ from xgkit.plot.chart import BLUE, GREY, ORANGE, Chart
 from xgkit.plot.inputs import find_team, in_league, result_table
 from xgkit.plot.labels import EndLabels, Label
 from xgkit.plot.wording import counted, scope, sentences, signed
-from xgkit.sources.frames import as_matches
+from xgkit.reading.frames import as_matches
 
 _LONGEST_WINDOW = 10_000
 # A longer gap than this is a season spent in another league, and breaks the line.

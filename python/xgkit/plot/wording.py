@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from xgkit.leagues import UNKNOWN_LEAGUE, season_label
-from xgkit.sources.demo.clubs import CLUBS
-from xgkit.sources.demo.league import LEAGUE
+from xgkit.competitions.leagues import UNKNOWN_LEAGUE, season_label
+from xgkit.demo.clubs import CLUBS
+from xgkit.demo.league import LEAGUE
 
 DASH, MINUS = "\N{EN DASH}", "\N{MINUS SIGN}"
 SYNTHETIC = "Synthetic data: every name and number is invented."

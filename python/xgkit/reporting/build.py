@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from xgkit._arguments import as_count, as_seed, as_words, is_several
+from xgkit.competitions.tie_breaks import Rules
 from xgkit.errors import DataWarning, InputError, import_extra, warn
 from xgkit.limits import MAX_SIMS
 from xgkit.reporting.page import Report, check_path, render
 from xgkit.reporting.study import Study
-from xgkit.rules import Rules
-from xgkit.xpts.rulings import Deductions
+from xgkit.standings.adjustments import Deductions
 
 
 def report(

@@ -6,7 +6,7 @@ import pandas as pd
 
 from xgkit.plot.wording import DASH, forecaster, percent, signed
 from xgkit.reporting.blocks import Column
-from xgkit.seasons.odds import SeasonOdds
+from xgkit.standings.simulation.results import SeasonOdds
 
 _TENTHS, _HUNDREDTHS, _SCORE = "{:.1f}".format, "{:.2f}".format, "{:.4f}".format
 _WHOLE, _GAP, _RETURN = (partial(signed, spec=spec) for spec in (",.0f", ".4f", ".1%"))

@@ -10,8 +10,8 @@ from xgkit.evaluation.result import Backtest
 from xgkit.plot.wording import campaign, counted, forecaster, ordinal, percent, sentences
 from xgkit.reporting.blocks import Finding
 from xgkit.reporting.study import Newest, Study
-from xgkit.xpts.agreement import correlate
-from xgkit.xpts.flags import matches_without_xg
+from xgkit.standings.correlation import correlate
+from xgkit.standings.flags import matches_without_xg
 
 _MOST_LEAGUES = 5
 

@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 
 from xgkit import _core, plot
+from xgkit.competitions.leagues import UNKNOWN_LEAGUE, season_label
 from xgkit.evaluation.result import Backtest
 from xgkit.evaluation.sample import describe
-from xgkit.leagues import UNKNOWN_LEAGUE, season_label
 from xgkit.plot import wording
 from xgkit.plot.wording import counted, forecaster, full_date
 from xgkit.reporting import columns

@@ -5,27 +5,27 @@ from typing import Any
 
 import pandas as pd
 
+from xgkit.competitions.tie_breaks import STOPPED_SEASONS, Rules
+from xgkit.demo.league import DemoData
 from xgkit.errors import InputError
 from xgkit.evaluation.backtest import backtest
-from xgkit.evaluation.prices import DEFAULT_BOOKMAKER
 from xgkit.evaluation.result import Backtest
-from xgkit.models.base import Model
+from xgkit.joining.add_odds import add_odds
 from xgkit.models.dixon_coles import DixonColes
 from xgkit.models.dynamic import DynamicRatings
-from xgkit.models.fixtures import forecast
+from xgkit.models.forecast import forecast
+from xgkit.models.protocols import Model
 from xgkit.models.rolling import rolling_models
+from xgkit.odds.prices import DEFAULT_BOOKMAKER
 from xgkit.plot.wording import campaign, in_words
-from xgkit.rules import STOPPED_SEASONS, Rules
-from xgkit.seasons.odds import SeasonOdds, SeasonReplay
-from xgkit.seasons.replay import replay_season
-from xgkit.seasons.simulate import simulate_season, title_odds_over_time
-from xgkit.sources.demo.league import DemoData
-from xgkit.sources.frames import as_matches, as_table, is_shots
-from xgkit.sources.joining import add_odds
-from xgkit.tables import bookmakers, odds_columns
-from xgkit.xpts.matches import match_xpts
-from xgkit.xpts.rulings import Deductions
-from xgkit.xpts.table import league_table
+from xgkit.reading.frames import as_matches, as_table, is_shots
+from xgkit.standings.adjustments import Deductions
+from xgkit.standings.league_table import league_table
+from xgkit.standings.simulation.replay import replay_season
+from xgkit.standings.simulation.results import SeasonOdds, SeasonReplay
+from xgkit.standings.simulation.simulate import simulate_season, title_odds_over_time
+from xgkit.tables.schema import bookmakers, odds_columns
+from xgkit.xpts.match_xpts import match_xpts
 
 # A line through many days needs fewer runs a day than a table of odds does.
 _SIMS_A_DAY = 2_000

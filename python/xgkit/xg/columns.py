@@ -14,16 +14,16 @@ from pandas.api.types import is_list_like, is_numeric_dtype
 
 from xgkit._arguments import Floats
 from xgkit.errors import InputError
-from xgkit.sources.frames import Source, as_shots
-from xgkit.sources.parsing.cells import Cells, labels_of, to_name, to_number, to_text
-from xgkit.sources.parsing.containers import frame_sheet
-from xgkit.sources.parsing.headers import SPELLINGS, header_key
-from xgkit.sources.parsing.sheet import Sheet, listed
-from xgkit.sources.reading import read_saved_shots
-from xgkit.sources.tidying.layout import recognise
-from xgkit.sources.tidying.shot_rows import read_attempts
-from xgkit.sources.tidying.vocabulary import GOAL, OWN_GOAL, is_result, to_result
-from xgkit.tables import SHOT_DETAILS
+from xgkit.reading.frames import Source, as_shots
+from xgkit.reading.parsing.cells import Cells, labels_of, to_name, to_number, to_text
+from xgkit.reading.parsing.containers import frame_sheet
+from xgkit.reading.parsing.headers import SPELLINGS, header_key
+from xgkit.reading.parsing.parsed_table import Sheet, listed
+from xgkit.reading.readers import read_saved_shots
+from xgkit.reading.tidying.layout import recognise
+from xgkit.reading.tidying.shot_rows import read_attempts
+from xgkit.reading.tidying.vocabulary import GOAL, OWN_GOAL, is_result, to_result
+from xgkit.tables.schema import SHOT_DETAILS
 from xgkit.xg.vocabulary import kind_of
 from xgkit.xg.words import native_cells, words_of
 

@@ -8,8 +8,8 @@ import pandas as pd
 from xgkit import _core
 from xgkit._arguments import Floats, Integers, as_choice, as_number
 from xgkit.errors import warn
-from xgkit.sources.chances import Rebounds
-from xgkit.sources.frames import Source, as_shots
+from xgkit.reading.frames import Source, as_shots
+from xgkit.tables.chances import Rebounds
 
 # A first guess at the spread of true finishing, and its doubt in logs. Many shots outweigh it.
 _USUAL_SPREAD = {"player": 0.12, "team": 0.06}

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from xgkit.competitions.leagues import plain
 from xgkit.errors import InputError
-from xgkit.leagues import plain
 from xgkit.xg.training import Examples
 from xgkit.xg.vocabulary import DETAILS
 

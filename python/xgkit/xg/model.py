@@ -14,7 +14,7 @@ from xgkit._arguments import Floats, as_path, is_several
 from xgkit._display import Displayed
 from xgkit._files import write_atomically
 from xgkit.errors import InputError
-from xgkit.sources.frames import Source, as_shots
+from xgkit.reading.frames import Source, as_shots
 from xgkit.xg import storage
 from xgkit.xg.attempts import GOALKEEPER, GOALKEEPER_COLUMNS, Attempts
 from xgkit.xg.columns import Columns

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from xgkit import _core
 from xgkit._arguments import Floats, as_number
 from xgkit.errors import InputError
-from xgkit.pitches import METRES, OPTA, STATSBOMB, UNDERSTAT
+from xgkit.tables.pitches import METRES, OPTA, STATSBOMB, UNDERSTAT
 
 #: A provider's scale, or the length and width of a pitch measured in metres.
 PitchLike: TypeAlias = Literal["understat", "statsbomb", "opta", "metres"] | tuple[float, float]

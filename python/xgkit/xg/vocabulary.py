@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from xgkit.leagues import plain
-from xgkit.sources.parsing.cells import to_text
-from xgkit.sources.tidying.vocabulary import standard_word
+from xgkit.competitions.leagues import plain
+from xgkit.reading.parsing.cells import to_text
+from xgkit.reading.tidying.vocabulary import standard_word
 
 #: The columns that describe a shot besides its location. Any of them may be absent.
 DETAILS = ("body_part", "situation", "last_action")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from xgkit import _core
-from xgkit.sources.parsing.cells import Cells, Labels, labels_of
+from xgkit.reading.parsing.cells import Cells, Labels, labels_of
 
 
 def words_of(cells: Cells) -> Labels:

@@ -1,1 +1,1 @@
-"""What each team deserved: expected points and league tables."""
+"""Expected points: what each side deserved from a match."""

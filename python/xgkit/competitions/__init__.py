@@ -1,0 +1,1 @@
+"""What is known about competitions: their names, calendars, formats and tie-breaks."""

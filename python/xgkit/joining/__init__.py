@@ -1,0 +1,1 @@
+"""Put one source's odds on another source's matches."""

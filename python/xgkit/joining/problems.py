@@ -1,0 +1,101 @@
+"""Tell the user what could not be paired, and what to do about it."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from xgkit.competitions.leagues import league_season
+from xgkit.errors import warn
+from xgkit.tables.pairing.fixture_list import NO_SCORE
+from xgkit.tables.pairing.pair_rows import Links
+from xgkit.tables.pairing.pair_tables import Season
+from xgkit.tables.pairing.similar_names import likeness
+
+_SHOWN = 6
+
+
+def report_unpaired(
+    matches: pd.DataFrame, seasons: list[Season], unpriced: NDArray[np.bool_]
+) -> None:
+    """Warn of `unpriced` matches, except fixtures further ahead than the odds reach."""
+    lines, total = [], 0
+    for season in sorted(seasons, key=_title):
+        fixtures = season.fixtures
+        reach = max((other.span[1] for other in season.compared), default=-np.inf)
+        ahead = (fixtures.score == NO_SCORE) & (fixtures.day > reach) & ~unpriced.all()
+        missed = unpriced[fixtures.rows] & ~ahead
+        if missed.any():
+            total += int(missed.sum())
+            lines.append(f"{_title(season)}: {_cause(matches, season, missed)}.")
+    if lines:
+        more = [f"And {len(lines) - _SHOWN} more seasons."] if len(lines) > _SHOWN else []
+        heading = f"no odds were found for {total:,} of {len(matches):,} matches."
+        warn("\n".join([heading, *lines[:_SHOWN], *more]))
+
+
+def report_doubts(matches: pd.DataFrame, seasons: list[Season], links: Links) -> None:
+    """Warn of pairs that rest on little, and of more differing scores than awards explain."""
+    if doubtful := sorted({pair for season in seasons for pair in season.doubtful}):
+        pairs = ", ".join(f"{theirs!r}: {ours!r}" for ours, theirs in doubtful)
+        warn(
+            "these teams were paired on one match's day and score alone, as their names are "
+            f"unlike; check them, and confirm or correct them with aliases={{{pairs}}}"
+        )
+    differing = links.ours[links.agreement < 0]
+    if len(differing) > max(2, 0.02 * len(links.ours)):
+        warn(
+            f"{len(differing):,} matches have another score in the odds, though their teams and "
+            f"dates agree ({_fixtures(matches, differing)}); check that both are of one competition"
+        )
+
+
+def report_conflicts(matches: pd.DataFrame, rows: Iterable[int]) -> None:
+    """Warn of matches that several rows of odds fit equally well."""
+    warn(
+        f"the odds have several rows with different prices for {_fixtures(matches, rows)}, so none "
+        "was used; keep one row a match, or add dates that tell them apart"
+    )
+
+
+def _cause(matches: pd.DataFrame, season: Season, missed: NDArray[np.bool_]) -> str:
+    fixtures = season.fixtures
+    if not season.compared:
+        return "the odds have no matches of that league and time; add that season's odds"
+    teams = {fixtures.names[team] for team in np.unique(fixtures.teams[missed])}
+    lost = sorted(teams - season.found)
+    examples = _fixtures(matches, fixtures.rows[missed])
+    if not lost and any(np.isinf(each.span[0]) for each in (fixtures, *season.compared)):
+        return f"without dates, no row of the odds is surely {examples}; give both tables dates"
+    if not lost:
+        return f"the odds have no row with the teams and date of {examples}"
+    cause = f"{_some(map(repr, lost))} could not be found in the odds, for {examples}"
+    if not season.spare:
+        return f"{cause}; check that the odds are of this league and cover those matches"
+    spare = sorted(season.spare, key=lambda name: (-likeness(lost[0], name), name))
+    return (
+        f"{cause}. Their unpaired names are {_some(map(repr, spare))}; "
+        f"pair them with aliases={{'name in the odds': {lost[0]!r}}}"
+    )
+
+
+def _title(season: Season) -> str:
+    league, year = season.fixtures.league, season.fixtures.season
+    return league_season(league, year)
+
+
+def _fixtures(matches: pd.DataFrame, rows: Iterable[int]) -> str:
+    chosen = matches[["date", "home_team", "away_team"]].iloc[list(rows)]
+    chosen = chosen.sort_values(list(chosen.columns))
+    names = [
+        f"{home} v {away}" + ("" if pd.isna(date) else f" on {date:%Y-%m-%d}")
+        for date, home, away in chosen.head(3).to_numpy().tolist()
+    ]
+    return ", ".join(names) + (f" and {len(chosen) - 3:,} more" if len(chosen) > 3 else "")
+
+
+def _some(names: Iterable[str]) -> str:
+    listed = list(names)
+    more = f" and {len(listed) - _SHOWN} more" if len(listed) > _SHOWN else ""
+    return ", ".join(listed[:_SHOWN]) + more

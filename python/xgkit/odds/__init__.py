@@ -1,0 +1,1 @@
+"""Bookmakers' odds: formats, margins, markets, and which bookmaker to prefer."""

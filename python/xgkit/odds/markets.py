@@ -1,0 +1,250 @@
+"""Every betting market of a match, read from one scoreline grid."""
+
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from xgkit import _core
+from xgkit._arguments import Floats, as_choice, as_flag, as_floats, as_integers, common_shape
+from xgkit._display import Displayed
+from xgkit.errors import InputError
+from xgkit.limits import MAX_GOALS, MAX_GRID_CELLS
+from xgkit.odds.implied import as_odds, describe_first
+from xgkit.tables.schema import OUTCOMES, SIDES
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Side: TypeAlias = Literal["home", "away"]
+Outcome: TypeAlias = Literal["home", "draw", "away"]
+
+#: The probability that a grid may leave out, or have too much through rounding.
+_SLACK = 1e-3
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Selection(Displayed):
+    """How one bet can end: numbers for one match, arrays for many. The five sum to 1.
+
+    Attributes
+    ----------
+    win, loss
+        The probability that the whole stake wins, and that it loses.
+    push
+        That it is returned.
+    half_win, half_loss
+        On a quarter line, that half is returned and the other half wins, or loses.
+    """
+
+    win: Floats
+    half_win: Floats
+    push: Floats
+    half_loss: Floats
+    loss: Floats
+
+    @property
+    def fair_odds(self) -> Floats:
+        """The decimal odds at which the bet breaks even.
+
+        They are infinite if it cannot win, and NaN if it can only be a push.
+        """
+        with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+            return 1 + (self.loss + self.half_loss / 2) / (self.win + self.half_win / 2)
+
+    @property
+    def probability(self) -> Floats:
+        """The chance of winning, pushes set aside: one over `fair_odds`."""
+        return 1 / self.fair_odds
+
+    def edge(self, odds: ArrayLike) -> Floats:
+        """Return the expected profit of one unit staked at these decimal `odds`."""
+        prices = as_odds("odds", odds)
+        common_shape(odds=prices.shape, matches=np.shape(self.win))
+        return (self.win + self.half_win / 2) * (prices - 1) - self.loss - self.half_loss / 2
+
+    def _columns(self) -> dict[str, Floats]:
+        endings = {field.name: getattr(self, field.name) for field in fields(self)}
+        return endings | {"fair_odds": self.fair_odds}
+
+    def _summary(self) -> "list[str | pd.DataFrame]":
+        import pandas as pd
+
+        return [pd.DataFrame({name: np.ravel(each) for name, each in self._columns().items()})]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Markets(Displayed):
+    """The markets of one match or of many; made by `markets`.
+
+    Each method returns a `Selection`. Lines and scores may be arrays, which broadcast against the
+    matches; a missing line gives NaN.
+    """
+
+    _grid: Floats
+    _lead: Floats
+    _total: Floats
+
+    def result(self, outcome: Outcome) -> Selection:
+        """Back ``"home"``, ``"draw"`` or ``"away"``."""
+        return self._on_outcomes(as_choice("outcome", outcome, OUTCOMES))
+
+    def double_chance(self, outcome: Outcome, other: Outcome) -> Selection:
+        """Back either of two outcomes, such as ``"home"`` and ``"draw"``."""
+        rest = [name for name in OUTCOMES if name != as_choice("outcome", outcome, OUTCOMES)]
+        return self._on_outcomes(outcome, as_choice("other", other, rest))
+
+    def draw_no_bet(self, side: Side) -> Selection:
+        """Back a side, with the stake returned on a draw."""
+        return self.handicap(side, 0)
+
+    def handicap(self, side: Side, line: ArrayLike) -> Selection:
+        """Back a side with an Asian handicap, `line`, added to that side's own goals."""
+        sign = 1 if as_choice("side", side, SIDES) == "home" else -1
+        return _settle(self._lead, sign * self._leads, _as_line(line))
+
+    def over(self, line: ArrayLike, *, side: Side | None = None) -> Selection:
+        """Back more than `line` goals in the match, or by one `side`."""
+        chances = self._goals(side)
+        return _settle(chances, np.arange(chances.shape[-1], dtype=float), -_as_line(line))
+
+    def under(self, line: ArrayLike, *, side: Side | None = None) -> Selection:
+        """Back fewer than `line` goals in the match, or by one `side`."""
+        chances = self._goals(side)
+        return _settle(chances, -np.arange(chances.shape[-1], dtype=float), _as_line(line))
+
+    def both_teams_to_score(self, yes: bool = True) -> Selection:
+        """Back both sides to score, or with False at least one not to."""
+        both = self._grid[..., 1:, 1:].sum(axis=(-2, -1))
+        return _win_or_lose(both if as_flag("yes", yes) else 1 - both)
+
+    def correct_score(self, home_goals: ArrayLike, away_goals: ArrayLike) -> Selection:
+        """Back one exact score. A score beyond the grid has probability 0."""
+        home, away = as_integers("home_goals", home_goals), as_integers("away_goals", away_goals)
+        if (home < 0).any() or (away < 0).any():
+            raise InputError("home_goals and away_goals cannot be negative")
+        *shape, rows, columns = self._grid.shape
+        common_shape(home_goals=home.shape, away_goals=away.shape, matches=tuple(shape))
+        cell = (*np.indices(shape, sparse=True), home.clip(0, rows - 1), away.clip(0, columns - 1))
+        return _win_or_lose(self._grid[cell] * ((home < rows) & (away < columns)))
+
+    def table(self) -> "pd.DataFrame":
+        """Return the usual markets: `market`, `selection`, the five endings and `fair_odds`.
+
+        With several matches, a first column, `match`, gives each one's place.
+        """
+        import pandas as pd
+
+        bets = self._usual()
+        count = self._lead[..., 0].size
+        figures = [bet._columns() for bet in bets.values()]
+        table = pd.DataFrame(list(bets), columns=["market", "selection"])
+        table = table.take(np.tile(np.arange(len(bets)), count)).reset_index(drop=True)
+        for name in figures[0]:
+            table[name] = np.stack([each[name] for each in figures], axis=-1).ravel()
+        if self._grid.ndim > 2:
+            table.insert(0, "match", np.arange(count).repeat(len(bets)))
+        return table
+
+    def _usual(self) -> dict[tuple[str, str], Selection]:
+        sides: tuple[Side, ...] = ("home", "away")
+        bets = {("result", name): self._on_outcomes(name) for name in OUTCOMES}
+        for pair in (("home", "draw"), ("home", "away"), ("draw", "away")):
+            bets["double chance", " or ".join(pair)] = self._on_outcomes(*pair)
+        bets |= {("draw no bet", side): self.draw_no_bet(side) for side in sides}
+        bets["both teams to score", "yes"] = self.both_teams_to_score(True)
+        bets["both teams to score", "no"] = self.both_teams_to_score(False)
+        for line in (1.5, 2.5, 3.5):
+            bets["total", f"over {line}"] = self.over(line)
+            bets["total", f"under {line}"] = self.under(line)
+        for line in (-1.5, -1, -0.75, -0.25, 0.25, 0.75, 1, 1.5):
+            bets["handicap", f"home {line:+g}"] = self.handicap("home", line)
+            bets["handicap", f"away {-line:+g}"] = self.handicap("away", -line)
+        return bets
+
+    @property
+    def _leads(self) -> Floats:
+        rows, columns = self._grid.shape[-2:]
+        return np.arange(1.0 - columns, rows)
+
+    def _goals(self, side: Side | None) -> Floats:
+        if side is None:
+            return self._total
+        goals: Floats = self._grid.sum(axis=-1 if as_choice("side", side, SIDES) == "home" else -2)
+        return goals
+
+    def _on_outcomes(self, *outcomes: str) -> Selection:
+        backed = np.isin(1 - np.sign(self._leads), [OUTCOMES.index(name) for name in outcomes])
+        return _win_or_lose(self._lead @ backed)
+
+    def _summary(self) -> "list[str | pd.DataFrame]":
+        if self._grid.ndim > 2:
+            return [f"Markets of {self._lead[..., 0].size:,} matches; table() lists them."]
+        return [self.table()]
+
+
+def markets(grid: ArrayLike) -> Markets:
+    """Price the betting markets of one match, or of many, from the probability of each score.
+
+    Parameters
+    ----------
+    grid
+        Shape ``(..., home goals, away goals)``, as from `scoreline_grid` or the `grid` of
+        `expected_points`. Each grid is scaled to sum to exactly 1.
+
+    Returns
+    -------
+    Markets
+        With `result`, `double_chance`, `draw_no_bet`, `both_teams_to_score`, `correct_score`,
+        `over`, `under`, `handicap` and `table`.
+
+    Raises
+    ------
+    InputError
+        If a cell is no probability, or a grid's sum is more than 0.001 from 1.
+    """
+    cells = as_floats("grid", grid)
+    if cells.ndim < 2:
+        raise InputError(
+            f"grid has shape {cells.shape}, but must have an axis for each side's goals; "
+            "make one with scoreline_grid(home_rate, away_rate)"
+        )
+    *shape, rows, columns = cells.shape
+    spreads = _core.goal_spreads(cells.ravel(), rows, columns)
+    lead, total = (spread.reshape(*shape, rows + columns - 1) for spread in spreads)
+    mass = total.sum(axis=-1, keepdims=True)
+    if (off := np.abs(mass[..., 0] - 1) > _SLACK).any():
+        raise InputError(
+            f"the sum of {describe_first('grid', mass[..., 0].round(4), off)}, but must be 1; "
+            "if high scores are cut off, raise max_goals in scoreline_grid"
+        )
+    return Markets(cells / mass[..., np.newaxis], lead / mass, total / mass)
+
+
+def _as_line(line: ArrayLike) -> Floats:
+    lines = as_floats("line", line)
+    quarters = lines.clip(-MAX_GOALS, MAX_GOALS) * 4
+    if (odd := (np.abs(lines) > MAX_GOALS) | (np.floor(quarters) < quarters)).any():
+        raise InputError(
+            f"{describe_first('line', lines, odd)}, but must be a multiple of 0.25 "
+            f"within {MAX_GOALS:,} goals of 0"
+        )
+    return lines
+
+
+def _settle(chances: Floats, goals: Floats, line: Floats) -> Selection:
+    """Settle a bet that wins when `goals` plus `line` is above 0.
+
+    A quarter line is half a stake on each neighbouring line, so a quarter either way is a half.
+    """
+    common_shape(MAX_GRID_CELLS // len(goals), line=line.shape, matches=chances.shape[:-1])
+    quarters = ((goals + line[..., np.newaxis]) * 4).clip(-2, 2)
+    missing = line * 0
+    endings = (np.einsum("...g,...g->...", chances, quarters == k) for k in (2, 1, 0, -1, -2))
+    return Selection(*(np.minimum(chance + missing, 1) for chance in endings))
+
+
+def _win_or_lose(chance: Floats) -> Selection:
+    win = np.clip(chance, 0, 1)
+    return Selection(win, win * 0, win * 0, win * 0, 1 - win)

@@ -1,0 +1,1 @@
+"""Turn files and frames, as people write them, into the columns of our two tables."""

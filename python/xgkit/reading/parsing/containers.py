@@ -1,0 +1,150 @@
+"""Frames, Parquet files, workbooks and lists of records."""
+
+import io
+import os
+import warnings
+import zipfile
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from xgkit.errors import InputError, import_extra
+from xgkit.limits import MAX_FILE_BYTES
+from xgkit.reading.parsing.cells import TEXT, objects, to_name
+from xgkit.reading.parsing.delimited import HEADER_SEARCH, find_header
+from xgkit.reading.parsing.headers import count_known, header_key
+from xgkit.reading.parsing.hints import name_hints
+from xgkit.reading.parsing.parsed_table import Sheet, by_header
+
+
+def to_pandas(source: object) -> pd.DataFrame | None:
+    """Return a pandas, polars or Arrow frame as pandas, or None for anything else."""
+    if isinstance(source, pd.DataFrame):
+        return source
+    if isinstance(source, str | os.PathLike | list | tuple):
+        return None
+    import narwhals.stable.v2 as nw  # slow to import, and most sources are paths
+
+    def to_numpy(column: Any) -> Any:
+        if isinstance(column.dtype, nw.Datetime) and column.dtype.time_zone:
+            column = column.dt.replace_time_zone(None)
+        if column.dtype in (nw.Categorical, nw.Enum):
+            column = column.cast(nw.String)
+        if column.dtype == nw.String and getattr(TEXT, "storage", None) == "pyarrow":
+            return pd.array(column.to_arrow(), dtype=TEXT)  # no Python string for each row
+        return objects(column.to_list()) if column.dtype.is_nested() else column.to_numpy()
+
+    frame: Any = nw.from_native(source, pass_through=True)
+    if isinstance(frame, nw.LazyFrame):
+        frame = frame.collect()
+    if not isinstance(frame, nw.DataFrame):
+        return None
+    # Column by column, since polars needs pyarrow to convert a whole frame.
+    return pd.DataFrame({column.name: to_numpy(column) for column in frame.iter_columns()})
+
+
+def frame_sheet(frame: pd.DataFrame, name: str = "the table") -> Sheet:
+    """Take a frame's columns, and the levels of its index that are named like columns."""
+    index = frame.index
+    columns = by_header(
+        ["_".join(map(str, h)).strip("_") if isinstance(h, tuple) else h for h in frame.columns],
+        (column.array for _, column in frame.items()),
+    )
+    taken = set(map(header_key, columns))
+    for level, header in enumerate(index.names):
+        if count_known([header]) and header_key(header) not in taken:
+            columns[header] = index.get_level_values(level).array
+
+    def row_name(row: int) -> object:
+        return index[row] if index.is_unique else f"{index[row]} (position {row})"
+
+    sheet = Sheet(name, columns, np.arange(len(frame)), row_name, index)
+    if frame.shape[1] and frame.iloc[:, -1].hasnans and frame.iloc[:, 0].hasnans:
+        sheet.keep(frame.notna().any(axis=1).to_numpy())
+    return sheet
+
+
+def records_sheet(records: Sequence[Mapping[str, Any]], name: str) -> Sheet:
+    """Take a row from each record. A nested ``{"h": {"id": 7}}`` is the column ``h.id``."""
+    flat = [
+        dict(_flatten(record)) if dict in map(type, record.values()) else record
+        for record in records
+    ]
+    headers = list({header: None for record in flat for header in record})
+    if len(headers) * len(flat) > 100 * sum(map(len, flat)):
+        raise InputError(f"{name} is not a table: its records have few keys in common")
+    columns = (objects([record.get(header) for record in flat]) for header in headers)
+    return Sheet(name, by_header(headers, columns), np.arange(len(flat)), lambda row: row + 1)
+
+
+def _flatten(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def parquet_sheet(content: bytes, name: str) -> Sheet:
+    """Read a Parquet file."""
+    parquet, arrow = import_extra("pyarrow.parquet", "files"), import_extra("pyarrow", "files")
+    try:
+        file = parquet.ParquetFile(arrow.BufferReader(content))
+        check_size(file.metadata.num_rows * file.metadata.num_columns, name)
+        frame = file.read(use_threads=False).to_pandas(use_threads=False)
+    except (arrow.ArrowException, OSError) as error:
+        raise InputError(f"{name} is a damaged Parquet file: {error}") from None
+    sheet = frame_sheet(frame, name)
+    sheet.index, sheet.row_name = None, lambda row: row + 1
+    return sheet
+
+
+def workbook_sheets(content: bytes, name: str, mapped: Collection[str]) -> list[Sheet]:
+    """Read every worksheet of an Excel or OpenDocument workbook."""
+    calamine = import_extra("python_calamine", "files")
+    try:
+        if content.startswith(b"PK"):
+            members = zipfile.ZipFile(io.BytesIO(content)).infolist()
+            check_size(sum(member.file_size for member in members), name)
+        # Its warning is about merged cells, which are not used here.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
+            grids = {
+                title: book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+                for title in book.sheet_names
+            }
+    except (calamine.CalamineError, zipfile.BadZipFile):
+        raise InputError(
+            f"{name} is a damaged workbook, or an archive; unpack it or save it again"
+        ) from None
+    sheets = []
+    for title, grid in grids.items():
+        if grid:
+            sheet = _grid_sheet(grid, f"{name} [{title}]" if len(grids) > 1 else name, mapped)
+            sheet.hints = name_hints(title)
+            sheets.append(sheet)
+    return sheets
+
+
+def _grid_sheet(grid: list[list[Any]], name: str, mapped: Collection[str]) -> Sheet:
+    top = find_header(grid[:HEADER_SEARCH], mapped)
+    header = grid[top]
+    rows = [
+        place
+        for place, row in enumerate(grid[top + 1 :], top + 1)
+        if row != header and any(map(to_name, row))
+    ]
+    columns = (objects([grid[row][place] for row in rows]) for place in range(len(header)))
+    named = by_header([to_name(cell) or "" for cell in header], columns)
+    return Sheet(name, named, np.arange(len(rows)), lambda row: rows[row] + 1)
+
+
+def check_size(size: int, name: str) -> None:
+    """Refuse a file of more bytes than the limit."""
+    if size > MAX_FILE_BYTES:
+        raise InputError(
+            f"{name} holds more than {MAX_FILE_BYTES:,} bytes, the limit for one file; "
+            "split it, for example by season"
+        )

@@ -1,0 +1,89 @@
+"""CSV, TSV and their relatives."""
+
+import csv
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+
+from xgkit._core import TextTable
+from xgkit.errors import warn
+from xgkit.reading.parsing.cells import TextColumn, to_name
+from xgkit.reading.parsing.headers import count_known
+from xgkit.reading.parsing.parsed_table import NoTableError, Sheet, by_header
+
+#: Rows searched for the header, below a title and notes.
+HEADER_SEARCH = 50
+_HEADER_BYTES = 100_000
+_SURELY_A_HEADER = 6
+_DELIMITERS = ",;\t|"
+
+
+def find_header(rows: Iterable[Sequence[object]], mapped: Collection[str]) -> int:
+    """Return which candidate row has the most known names or, failing that, the most cells."""
+    best, place = (0, 0), 0
+    for candidate, row in enumerate(rows):
+        known = count_known(row, mapped)
+        if known >= _SURELY_A_HEADER:
+            return candidate
+        merit = (known, 0) if known > 1 else (0, sum(cell != "" for cell in row))
+        if merit > best:
+            best, place = merit, candidate
+    return place
+
+
+def delimited_sheet(text: bytes, name: str, mapped: Collection[str]) -> Sheet:
+    """Split UTF-8 text. The user's `mapped` headers help to find the header row."""
+    lines = text[:_HEADER_BYTES].splitlines(keepends=True)[:HEADER_SEARCH]
+    splits = (
+        next(csv.reader([line.decode(errors="replace")], delimiter=delimiter))
+        for line in lines
+        for delimiter in _DELIMITERS
+    )
+    title_lines, choice = divmod(find_header(splits, mapped), len(_DELIMITERS))
+    body = text[sum(map(len, lines[:title_lines])) :]
+    if lines[title_lines].endswith(b"\r"):  # as Excel for Mac ends its lines
+        body = body.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    table = TextTable(body, ord(_DELIMITERS[choice]))
+
+    def line(row: int) -> int:
+        return title_lines + body.count(b"\n", 0, table.row_place(row)) + 1
+
+    headers = [to_name(header) or "" for header in table.header]
+    if len(headers) * len(table) > 100 * len(body):
+        raise NoTableError(f"{name} is not a table: its rows are far shorter than its header")
+    columns = (TextColumn(table, place, slice(None)) for place in range(len(headers)))
+    sheet = Sheet(name, by_header(headers, columns), np.arange(len(table)), line)
+    sheet.damage = _swallowed(sheet, table) or _slipped(sheet, table) or _cut_off(sheet, table)
+    return sheet
+
+
+def _slipped(sheet: Sheet, table: TextTable) -> str | None:
+    """Describe a row whose cells have slipped out of their columns, if there is one."""
+    if table.first_long_row is None:
+        return None
+    problem = f"{sheet.place(table.first_long_row)} has more cells than the header"
+    if {"div", "fthg"} <= sheet.headers.keys():  # football-data's old files have stray cells
+        warn(f"{problem}; the extra cells were ignored")
+        return None
+    return f"{problem}; put quotes round any cell that holds the separator"
+
+
+def _swallowed(sheet: Sheet, table: TextTable) -> str | None:
+    """Describe a row that runs on into the next because of a quote, if there is one."""
+    row = table.first_open_quote
+    if row is None:
+        return None
+    place = sheet.place(row) if row < len(sheet) else f"{sheet.name}, the header"
+    return f"{place} opens a quote and never closes it; remove the quote"
+
+
+def _cut_off(sheet: Sheet, table: TextTable) -> str | None:
+    """Describe a last row that is incomplete, if it is."""
+    width = table.unfinished_width
+    named = max((place for place, name in enumerate(table.header, 1) if name.strip()), default=0)
+    if width is None or width >= named:
+        return None
+    return (
+        f"{sheet.place(len(sheet) - 1)} stops after {width} of {named} cells, so the file "
+        "looks cut off; save or download it again"
+    )

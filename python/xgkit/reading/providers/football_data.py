@@ -1,0 +1,56 @@
+"""football-data.co.uk: results and odds."""
+
+import re
+from collections.abc import Hashable, Mapping
+
+from xgkit.reading.parsing.parsed_table import Sheet
+from xgkit.tables.schema import Market, odds_columns
+
+NAME = "football-data.co.uk"
+
+#: Other bookmakers keep their code, in lower case.
+_BOOKS = {
+    "ps": "pinnacle", "p": "pinnacle",
+    "avg": "average", "bbav": "average",
+    "max": "best", "bbmx": "best",
+}  # fmt: skip
+_SUFFIXES: dict[Market, tuple[str, ...]] = {
+    "1x2": ("h", "d", "a"),
+    "totals": ("over25", "under25"),
+    "handicap": ("ahh", "aha"),
+}
+_UNUSED = re.compile(r"ftr|res|ht[ha]g|htr|attendance|referee|[ha](st?|hw|c|f|fkc|o|y|r|bp)|bb.*")
+
+
+def adapt(sheet: Sheet) -> bool:
+    """Prepare a sheet if it is football-data's."""
+    keys = sheet.headers.keys()
+    if not ({"div", "hometeam"} <= keys or {"fthg", "ftr"} <= keys or {"hg", "res"} <= keys):
+        return False
+    sheet.provider, sheet.dayfirst = NAME, True
+    sheet.fields = odds_fields(sheet.headers) | sheet.fields
+    sheet.drop(filter(_UNUSED.fullmatch, keys))
+    if "home_team" in sheet and "away_team" in sheet:  # some spare rows hold only the division
+        named = [sheet.labels(name).codes >= 0 for name in ("home_team", "away_team", "date")]
+        sheet.keep(named[0] | named[1] | named[2])
+    return True
+
+
+def odds_fields(headers: Mapping[str, Hashable]) -> dict[str, Hashable]:
+    """Return our name for each odds column that is coded like ``B365H`` or ``PC>2.5``."""
+    fields: dict[str, Hashable] = {}
+    for market, suffixes in _SUFFIXES.items():
+        codes = [key.removesuffix(suffixes[0]) for key in headers if key.endswith(suffixes[0])]
+        for code in reversed(codes):
+            theirs = [code + suffix for suffix in suffixes]
+            if not code or not all(key in headers for key in theirs):
+                continue
+            close = code.endswith("c") and code != "vc"
+            book = code[:-1] if close else code
+            if market == "handicap":
+                lines = (f"{code}ah", "ahch") if close else (f"{code}ah", "ahh", "bbahh")
+                theirs += [key for key in lines if key in headers][:1]
+            ours = odds_columns(_BOOKS.get(book, book), market, close)
+            for name, key in zip(ours, theirs, strict=False):
+                fields.setdefault(name, headers[key])
+    return fields

@@ -1,1 +1,0 @@
-"""Getting data in: one module per provider, joining, downloading and the demo league."""

@@ -1,0 +1,1 @@
+"""League tables, how far a season has got, and simulated seasons."""

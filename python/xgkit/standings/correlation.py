@@ -1,0 +1,171 @@
+"""How closely expected points follow the real ones."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from xgkit._arguments import Floats, as_floats
+from xgkit._display import Displayed
+from xgkit.errors import InputError, warn
+from xgkit.reading.parsing.containers import to_pandas
+from xgkit.standings.flags import matches_without_xg
+from xgkit.tables.league_season import Mask
+
+# The share of its matches without xG past which a team's points and xPts cannot be compared.
+_MOST_UNRATED = 0.1
+_MOST_POINTS = 1e9
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Agreement(Displayed, Mapping[str, float]):
+    """The result of `correlate`. Read a figure as an attribute or by key.
+
+    Attributes
+    ----------
+    n
+        The team-seasons compared.
+    points_mae, position_mae
+        The mean absolute gap between real and expected points, and places.
+    points_r, position_r
+        Pearson's r. NaN with fewer than two rows, or if either column is constant.
+    points_p, position_p
+        The two-sided p-value of r.
+    """
+
+    n: int
+    points_mae: float
+    position_mae: float
+    points_r: float
+    points_p: float
+    position_r: float
+    position_p: float
+
+    def __getitem__(self, name: str) -> float:
+        figure: float = vars(self)[name]
+        return figure
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(vars(self))
+
+    def __len__(self) -> int:
+        return len(vars(self))
+
+    def _summary(self) -> list[str | pd.DataFrame]:
+        figures = {
+            "measure": ["points", "position"],
+            "mean absolute gap": [self.points_mae, self.position_mae],
+            "r": [self.points_r, self.position_r],
+            "p": [_p_text(self.points_p), _p_text(self.position_p)],
+        }
+        return [f"Real against expected, over {self.n:,} team-seasons", pd.DataFrame(figures)]
+
+
+def correlate(table: Any) -> Agreement:
+    """Compare real points and places with the expected ones.
+
+    Parameters
+    ----------
+    table
+        The result of `league_table`, or some of its rows. Points are those won on the pitch.
+        Rows without xPts or without points are left out, and `n` counts the rest.
+
+    Returns
+    -------
+    Agreement
+        `n`, `points_mae`, `position_mae`, `points_r`, `points_p`, `position_r` and `position_p`.
+
+    Raises
+    ------
+    InputError
+        If the table lacks real or expected points or places.
+
+    Warns
+    -----
+    DataWarning
+        If teams are left out because over a tenth of their matches have no xG, or if seasons of
+        very different lengths are compared together.
+    """
+    frame = to_pandas(table)
+    frame = pd.DataFrame() if frame is None else frame
+    real = "pitch_points" if "pitch_points" in frame else "points"
+    names = (real, "xpts", "position", "xposition")
+    if lacking := [name for name in names if name not in frame]:
+        raise InputError(
+            f"the table has no {' or '.join(lacking)} column; "
+            "give the league_table of matches that have both scores and xG"
+        )
+    columns = np.array([_column(frame, name) for name in names])
+    rows = ~np.isnan(columns).any(axis=0)
+    if "played" in frame and rows.any():
+        rows &= _comparable(frame, rows)
+    points, xpts, position, xposition = columns[:, rows]
+    return Agreement(
+        len(points),
+        _mean_gap(points, xpts),
+        _mean_gap(position, xposition),
+        *_pearson(points, xpts),
+        *_pearson(position, xposition),
+    )
+
+
+def _column(table: pd.DataFrame, name: str) -> Floats:
+    values = as_floats(name, table[name].to_numpy())
+    if values.ndim != 1 or (np.abs(values) > _MOST_POINTS).any():
+        raise InputError(f"{name} must be one column of a league table's figures, or missing ones")
+    return values
+
+
+def _comparable(table: pd.DataFrame, rows: Mask) -> Mask:
+    """Return which teams have points and xPts from much the same matches."""
+    played = _column(table, "played")
+    unrated = [matches_without_xg(flag) for flag in table["flag"]] if "flag" in table else 0
+    partial: Mask = rows & (unrated > _MOST_UNRATED * played)
+    if partial.any():
+        warn(
+            f"{partial.sum():,} team-seasons are left out, since over a tenth of their matches "
+            "gave points but have no xG"
+        )
+    lengths = played[rows & ~partial]
+    if len(lengths) and 2 * lengths.min() < lengths.max():
+        warn(
+            f"these teams played from {lengths.min():.0f} to {lengths.max():.0f} matches, which "
+            "itself ties points to xPts and so raises r; compare rows with a like number played"
+        )
+    return ~partial
+
+
+def _mean_gap(real: Floats, expected: Floats) -> float:
+    return float(np.abs(real - expected).mean()) if len(real) else math.nan
+
+
+def _pearson(x: Floats, y: Floats) -> tuple[float, float]:
+    if len(x) < 2 or np.ptp(x) == 0 or np.ptp(y) == 0:
+        return math.nan, math.nan
+    r = float(np.corrcoef(x, y)[0, 1])
+    if len(x) == 2:
+        return r, 1.0
+    half = (len(x) - 2) / 2
+    if r * r < 1 / (half + 2):
+        return r, 1 - _incomplete_beta(0.5, half, r * r)
+    return r, _incomplete_beta(half, 0.5, 1 - r * r)
+
+
+def _incomplete_beta(a: float, b: float, x: float) -> float:
+    """Sum the power series, which is quick for `x` below about the mean ``a / (a + b)``.
+
+    SciPy has this, but importing it would take longer than the whole study.
+    """
+    if x == 0:
+        return 0.0
+    k = np.arange(50 * (a + b + 2))
+    series = 1 + np.cumprod(x * (a + b + k) / (a + 1 + k)).sum()
+    log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+    return float(math.exp(a * math.log(x) + b * math.log1p(-x) - log_beta) * series / a)
+
+
+def _p_text(p: float) -> str:
+    return "-" if math.isnan(p) else "< 1e-300" if p < 1e-300 else f"{p:.2g}"

@@ -1,0 +1,1 @@
+"""The two tables, matches and shots: their columns, their one validator, and who is which team."""

@@ -1,0 +1,93 @@
+"""Pair two whole tables of matches, league by league and season by season."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from xgkit.competitions.leagues import UNKNOWN_LEAGUE, find_league
+from xgkit.tables.pairing.fixture_list import Fixtures, split
+from xgkit.tables.pairing.pair_rows import MOVED_DATE, Links, closest, link_rows, same_season
+from xgkit.tables.pairing.pair_teams import UNPAIRED, Spellings, pair_teams
+
+
+@dataclass(eq=False)
+class Season:
+    """One league and season of ours, and what the search for its teams found."""
+
+    fixtures: Fixtures
+    compared: list[Fixtures]
+    found: set[str] = field(default_factory=set)
+    spare: set[str] = field(default_factory=set)  # their names that were left over
+    doubtful: set[tuple[str, str]] = field(default_factory=set)
+
+
+def pair_tables(
+    ours: pd.DataFrame, theirs: pd.DataFrame, aliases: Spellings
+) -> tuple[Links, list[Season]]:
+    """Return the rows of two matches tables that are one match, and how each season fared."""
+    our_lists = split(ours)
+    their_lists = defaultdict(list)
+    for fixtures in split(theirs):
+        their_lists[fixtures.league].append(fixtures)
+    our_leagues = {fixtures.league for fixtures in our_lists}
+    offered = {
+        league: [
+            other
+            for name in _leagues_to_try(league, our_leagues, set(their_lists))
+            for other in their_lists[name]
+        ]
+        for league in our_leagues
+    }
+
+    nothing = np.zeros(0, np.int64)
+    links, seasons = [Links(nothing, nothing, np.zeros(0), nothing)], []
+    learnt: dict[tuple[str, str], set[tuple[str, str]]] = defaultdict(set)
+    for fixtures in our_lists:  # long seasons come first, and teach their names to short ones
+        season = Season(fixtures, [f for f in offered[fixtures.league] if _overlap(fixtures, f)])
+        for other in season.compared:
+            links.append(_compare(season, other, aliases, learnt[fixtures.league, other.league]))
+        seasons.append(season)
+    return closest(Links._make(map(np.concatenate, zip(*links, strict=True)))), seasons
+
+
+def _compare(
+    season: Season, theirs: Fixtures, aliases: Spellings, learnt: set[tuple[str, str]]
+) -> Links:
+    ours = season.fixtures
+    teams = pair_teams(ours, theirs, aliases, learnt)
+    links = link_rows(ours, theirs, teams.partner)
+    spellings = {
+        their: (ours.names[our], theirs.names[their])
+        for their, our in enumerate(teams.partner.tolist())
+        if our != UNPAIRED
+    }
+    season.found |= {our for our, _ in spellings.values()}
+    season.doubtful |= {spellings[their] for their in teams.doubtful}
+    if len(links.ours) or ours.league == theirs.league or 2 * len(spellings) > len(theirs.names):
+        season.spare |= {name for team, name in enumerate(theirs.names) if team not in spellings}
+    # Only names that several linked matches bear out are carried to other seasons.
+    linked = theirs.teams[np.searchsorted(theirs.rows, links.theirs)]
+    learnt |= {
+        spellings[team] for team in np.flatnonzero(np.bincount(linked.ravel()) >= 3).tolist()
+    }
+    return links
+
+
+def _leagues_to_try(league: str, ours: set[str], theirs: set[str]) -> list[str]:
+    """Return those of their leagues that may be our `league`."""
+    if league == UNKNOWN_LEAGUE:
+        return sorted(theirs)
+    unnamed = theirs & {UNKNOWN_LEAGUE}
+    if league in theirs:
+        return [league, *unnamed]
+    unclaimed = {name for name in theirs - ours if not (find_league(league) and find_league(name))}
+    return sorted(unclaimed | unnamed)
+
+
+def _overlap(ours: Fixtures, theirs: Fixtures) -> bool:
+    """Return whether two lists can share a match. Dates overrule the seasons' labels."""
+    if np.isinf(ours.span[0]) or np.isinf(theirs.span[0]):
+        return same_season(ours, theirs)
+    return max(ours.span[0], theirs.span[0]) - min(ours.span[1], theirs.span[1]) <= MOVED_DATE

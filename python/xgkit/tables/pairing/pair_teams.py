@@ -1,0 +1,182 @@
+"""Decide which of our teams each of theirs is, strongest evidence first."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xgkit._arguments import Floats, Integers
+from xgkit.competitions.leagues import find_league
+from xgkit.tables.pairing import shared_results as results
+from xgkit.tables.pairing.fixture_list import Fixtures, agreement, within
+from xgkit.tables.pairing.similar_names import Likeness, likeness
+
+UNPAIRED = -1
+#: Two unrelated teams share one result with a chance of about 1 in 25, so five with 1 in 10**7.
+_CONVINCING_RESULTS = 5
+#: Points that one fixture needs: more while nothing shows that both lists are of one league.
+_POINTS_NEEDED, _POINTS_NEEDED_BY_STRANGERS = 5, 7
+#: Shared matches that show two lists to be of one league.
+_MATCHES_OF_ONE_LEAGUE = 3
+_TEAMS_IN_LEAGUE = {"GER-Bundesliga": 18, "RUS-Premier League": 16}
+
+Spellings = Set[tuple[str, str]]  # (our name, their name)
+
+
+@dataclass(frozen=True, eq=False)
+class PairedTeams:
+    """Our team for each of theirs, and those of theirs that rest on one day and score alone."""
+
+    partner: Integers
+    doubtful: list[int]
+
+
+def pair_teams(
+    ours: Fixtures, theirs: Fixtures, aliases: Spellings, learnt: Spellings
+) -> PairedTeams:
+    """Pair the teams of two lists. `aliases` are orders; `learnt` comes from other seasons."""
+    search = _Search(ours, theirs)
+    if aliases:
+        for our, their in np.argwhere(search.listed_in(aliases)):
+            search.partner[their] = our
+    search.accept(search.record, _CONVINCING_RESULTS, lead=2)
+    if search.finished():
+        return PairedTeams(search.partner, [])
+
+    alike = search.compare_names(learnt)
+    search.accept(alike, Likeness.ABBREVIATED)
+    if not search.finished():
+        opponents = results.by_opponent(ours, theirs, search.partner)
+        search.accept(opponents, _CONVINCING_RESULTS, lead=2)
+    search.follow_fixtures(alike)
+    doubtful = [] if search.mostly_paired() else search.match_whole_lists()
+    search.follow_fixtures(alike)
+    search.accept_contained_names(alike)  # last, as it is too weak to name an opponent
+    return PairedTeams(search.partner, doubtful)
+
+
+def _unrivalled(evidence: Floats, lead: float = 1) -> NDArray[np.bool_]:
+    """Return the cells that beat every other of their row and of their column by `lead`."""
+    wins = np.ones(evidence.shape, np.bool_)
+    for axis in (0, 1):
+        near = evidence > evidence.max(axis, keepdims=True) - lead
+        wins &= near & (near.sum(axis, keepdims=True) == 1)
+    return wins
+
+
+def _has_every_team(fixtures: Fixtures) -> bool:
+    """Return whether a list has two rounds or more, or one whole round of a usual league."""
+    league = find_league(fixtures.league)
+    usual_size = (
+        _TEAMS_IN_LEAGUE.get(fixtures.league, 20) if not league or league.understat else None
+    )
+    return len(fixtures.rows) >= len(fixtures.names) or len(fixtures.names) == usual_size
+
+
+class _Search:
+    """The teams paired so far. Matrices are our teams by theirs."""
+
+    def __init__(self, ours: Fixtures, theirs: Fixtures) -> None:
+        self.ours, self.theirs = ours, theirs
+        self.partner = np.full(len(theirs.names), UNPAIRED)
+        self.record = results.by_day(ours, theirs, days_apart=1)
+
+    def free(self) -> NDArray[np.bool_]:
+        """Return where neither team is paired yet."""
+        taken = np.zeros(len(self.ours.names), np.bool_)
+        taken[self.partner[self.partner != UNPAIRED]] = True
+        return np.outer(~taken, self.partner == UNPAIRED)
+
+    def finished(self) -> bool:
+        return not self.free().any()
+
+    def mostly_paired(self) -> bool:
+        return bool(2 * np.count_nonzero(self.partner != UNPAIRED) >= min(self.record.shape))
+
+    def listed_in(self, spellings: Spellings) -> NDArray[np.bool_]:
+        return np.array([[(a, b) in spellings for b in self.theirs.names] for a in self.ours.names])
+
+    def accept(self, evidence: Floats, least: float, lead: float = 1) -> list[int]:
+        """Pair free teams with enough evidence and no near rival on either side."""
+        evidence = np.where(self.free(), evidence, -np.inf)
+        ours, theirs = np.nonzero(_unrivalled(evidence, lead) & (evidence >= least))
+        self.partner[theirs] = ours
+        return [int(team) for team in theirs]
+
+    def compare_names(self, learnt: Spellings) -> Floats:
+        """Return the likeness of free teams' names, and 0 where their results deny it."""
+        alike = np.zeros(self.record.shape)
+        for our, their in np.argwhere(self.free()).tolist():
+            names = self.ours.names[our], self.theirs.names[their]
+            alike[our, their] = Likeness.IDENTICAL if names in learnt else likeness(*names)
+        # One clash may be an awarded score. The same name outweighs any number: dates can be off.
+        return np.where((self.record < -1) & (alike < Likeness.IDENTICAL), 0, alike)
+
+    def follow_fixtures(self, alike: Floats) -> None:
+        """Pair the teams of single fixtures for as long as that gives anything new."""
+        while not self.finished() and self.accept(self._fixture_points(alike), least=0):
+            pass
+
+    def _fixture_points(self, alike: Floats) -> Floats:
+        """Return by how many points the best fixture of each two teams passes the mark.
+
+        A team plays once in a few days, so a team that is known all but names its opponent.
+        """
+        ours, theirs, free = self.ours, self.theirs, self.free()
+        i, j = within(ours.day, theirs.day, 2)
+        us, them = ours.teams[i], theirs.teams[j]
+        known = self.partner[them] == us
+        score = agreement(ours.score[i], theirs.score[j])
+        joined = np.count_nonzero(known.all(axis=1) & (score >= 0))
+        one_league = joined >= _MATCHES_OF_ONE_LEAGUE
+
+        names = np.where(free, alike, 0)
+        best_name = np.maximum(names.max(0), names.max(1, keepdims=True))
+        outbid = (best_name >= Likeness.CONTAINED) & (names < best_name)
+        possible = free & ~outbid & (self.record >= -1)
+        open_ = (known | possible[us, them]).all(axis=1) & ~known.all(axis=1)
+        i, j, us, them, known, score = (array[open_] for array in (i, j, us, them, known, score))
+
+        name_points = np.where(known, Likeness.ABBREVIATED, names[us, them])
+        two_days_off = np.abs(ours.day[i] - theirs.day[j]) == 2
+        points = name_points.sum(axis=1) + score - two_days_off
+        rivals = np.bincount(i, score >= 0)[i] + np.bincount(j, score >= 0)[j] - 2 * (score >= 0)
+        points += 2 * (one_league & (rivals == 0) & ~(two_days_off & (score < 0)))
+        related = one_league or ours.league == theirs.league
+        points -= _POINTS_NEEDED if related else _POINTS_NEEDED_BY_STRANGERS
+        points[name_points.max(axis=1, initial=0) < Likeness.CONTAINED] = -np.inf
+        # A mere shared word will do if both teams have one that no rival has, in lists that agree.
+        hinted = (_unrivalled(names) & (names > 0))[us, them].all(axis=1)
+        hinted &= (score >= 0) & ~two_days_off
+        if joined + np.count_nonzero(hinted) > _MATCHES_OF_ONE_LEAGUE:
+            points[hinted] = np.maximum(points[hinted], 0)
+
+        best = np.full(self.record.shape, -np.inf)
+        np.maximum.at(best, (us, them), points[:, None])
+        return best
+
+    def accept_contained_names(self, alike: Floats) -> None:
+        """Serve matches with moved or missing dates, if the lists seem to have the same teams."""
+        ours, theirs = self.record.shape
+        names = np.where(self.free(), alike, 0)
+        offered = np.count_nonzero(_unrivalled(names) & (names >= Likeness.CONTAINED))
+        completes = offered == np.count_nonzero(self.partner == UNPAIRED)
+        enough = ours >= 2 * _MATCHES_OF_ONE_LEAGUE
+        if ours == theirs and (self.mostly_paired() or (completes and enough)):
+            self.accept(alike, Likeness.CONTAINED)
+
+    def match_whole_lists(self) -> list[int]:
+        """Trust fewer results where names say nothing but the lists hold the same matches.
+
+        Return their teams that were paired on a single result.
+        """
+        shared, listed = results.overlap(self.ours, self.theirs)
+        if shared >= _CONVINCING_RESULTS and shared >= 0.8 * listed:
+            self.accept(self.record, least=3 if shared < listed else 2)
+        # If each list lacked a match, two different ones could share a day and a score.
+        whole = _has_every_team(self.ours) or _has_every_team(self.theirs)
+        if not (whole and shared == listed >= _MATCHES_OF_ONE_LEAGUE):
+            return []
+        same_day = results.by_day(self.ours, self.theirs, days_apart=0)
+        return [team for team in self.accept(same_day, least=1) if same_day[:, team].max() == 1]
