@@ -191,6 +191,7 @@ fn ratings(criterion: &mut Criterion) {
         teams: [&home, &away],
         neutral: &[false; ROWS],
         lower_division: &[false; ROWS],
+        meetings: 2,
         goals: [&goals[0], &goals[1]],
         xg: [&xg[0], &xg[1]],
     };

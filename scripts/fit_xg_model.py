@@ -14,7 +14,7 @@ import pandas as pd
 from sklearn.metrics import log_loss
 
 import xgkit as xk
-from xgkit.xg.vocabulary import DETAILS
+from xgkit.xg.categories import DETAILS
 
 TRAINING_SEASONS = range(2014, 2020)
 TEST_SEASONS = (2020, 2021)
@@ -51,14 +51,14 @@ def scores_by_size(training: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
 
 
 def expected_points_study(shots: pd.DataFrame) -> xk.Agreement:
-    """Set points against xPts, from a model fitted on the other seasons."""
+    """Correlate points with xPts, using xG from a model fitted on the other seasons."""
     studied = shots["season"].isin(STUDY_SEASONS)
     model = xk.XGModel().fit(shots[~studied])
     return xk.correlate(xk.league_table(xk.match_xpts(model.add_xg(shots[studied]))))
 
 
 def main() -> None:
-    """Fit, save if asked, and print."""
+    """Fit the model, save it if asked, and print its scores."""
     parser = argparse.ArgumentParser(description="Fit and test the default xG model.")
     parser.add_argument("folder", type=Path, help="Understat's shots")
     parser.add_argument("--output", type=Path, help="where to save the model")

@@ -21,13 +21,13 @@ from scipy.optimize import least_squares
 import xgkit as xk
 from xgkit import _core
 from xgkit._arguments import Floats
-from xgkit.models.history import History
-from xgkit.models.market import market_rates, sharpest_odds
 from xgkit.models.predictions import Forecast
 from xgkit.models.protocols import Rates
-from xgkit.models.rating_inputs import Columns
+from xgkit.models.rating_inputs import RatingInputs
 from xgkit.models.settings import DIXON_COLES, MARKET, NO_STAKES, RESULTS
-from xgkit.odds.prices import book_odds
+from xgkit.odds.prices import book_odds, market_rates, sharpest_odds
+from xgkit.reading.load import load_matches
+from xgkit.tables.matches import Matches
 
 FIRST_SEASON, LAST_TUNED_SEASON = 2015, 2018
 # A result is a noisy guide to its probability, and closing odds are a steady one.
@@ -50,25 +50,25 @@ ODDS = [
 ]
 FIT = ["half_life", "xg_weight", "tempo_precision", "newcomer_mean", "xg_stretch"]
 
-Kernel = Callable[[Columns, Any], Rates]
+Kernel = Callable[[RatingInputs, Any], Rates]
 
 
-def dynamic(columns: Columns, settings: Any) -> Rates:
+def dynamic(inputs: RatingInputs, settings: Any) -> Rates:
     """Run the filter."""
-    home, away = _core.dynamic_rates(columns, settings).T.copy()
+    home, away = _core.dynamic_rates(inputs, settings).T.copy()
     return Rates(home, away, settings.rho)
 
 
-def dixon_coles(columns: Columns, settings: Any) -> Rates:
+def dixon_coles(inputs: RatingInputs, settings: Any) -> Rates:
     """Run the daily refits."""
-    return Rates(*_core.dixon_coles_rates(columns, settings).T.copy())
+    return Rates(*_core.dixon_coles_rates(inputs, settings).T.copy())
 
 
 @dataclass(frozen=True)
 class Data:
     """The matches, with five probabilities for each: home, draw, away, over and under."""
 
-    history: History
+    timeline: Matches
     results: Floats
     closing: Floats
     bookmaker: Floats
@@ -76,19 +76,19 @@ class Data:
     @classmethod
     def of(cls, matches: Any) -> Self:
         """Prepare a table with odds."""
-        history = History.of(matches)
-        home, away = history.column("home_goals"), history.column("away_goals")
+        timeline = load_matches(matches).timeline()
+        home, away = timeline.home_goals, timeline.away_goals
         events = [home > away, home == away, home < away, home + away > 2, home + away <= 2]
         closing = [
-            xk.implied_probabilities(sharpest_odds(history, market), "power")
+            xk.implied_probabilities(sharpest_odds(timeline, market), "power")
             for market in ("1x2", "totals")
         ]
-        bookmaker = xk.implied_probabilities(book_odds(history, "b365", "1x2"))
-        return cls(history, np.column_stack(events) * 1.0, np.hstack(closing), bookmaker)
+        bookmaker = xk.implied_probabilities(book_odds(timeline, "b365", "1x2"))
+        return cls(timeline, np.column_stack(events) * 1.0, np.hstack(closing), bookmaker)
 
     def gaps(self, rates: Rates) -> str:
-        """Describe the Brier score less Bet365's, on the tuning seasons, the rest, and both."""
-        outcomes, season = self.results[:, :3], self.history.season
+        """Describe the Brier score minus Bet365's, on the tuning seasons, the rest, and both."""
+        outcomes, season = self.results[:, :3], self.timeline.season
         ours = xk.outcome_probabilities(*rates)
         gap = ((ours - outcomes) ** 2 - (self.bookmaker - outcomes) ** 2).sum(axis=1)
         scored = (season >= FIRST_SEASON) & ~np.isnan(gap)
@@ -96,16 +96,16 @@ class Data:
         parts = {"tuning": scored & tuned, "later": scored & ~tuned, "all": scored}
         return "  ".join(f"{name} {gap[rows].mean():.5f}" for name, rows in parts.items())
 
-    def tune(self, kernel: Kernel, columns: Columns, start: Any, names: Sequence[str]) -> Any:
+    def tune(self, kernel: Kernel, inputs: RatingInputs, start: Any, names: Sequence[str]) -> Any:
         """Return the settings that fit the tuning seasons best, changing only `names`."""
-        early = self.history.season <= LAST_TUNED_SEASON
-        columns = columns.where(early)
+        early = self.timeline.season <= LAST_TUNED_SEASON
+        inputs = inputs.take(early)
         target = (RESULT_WEIGHT * self.results + (1 - RESULT_WEIGHT) * self.closing)[early]
-        scored = (columns.season >= FIRST_SEASON) & ~np.isnan(target).any(axis=1)
+        scored = (inputs.season >= FIRST_SEASON) & ~np.isnan(target).any(axis=1)
         weights = np.sqrt([1, 1, 1, TOTALS_WEIGHT, TOTALS_WEIGHT])
 
         def errors(logs: Floats) -> Floats:
-            view = Forecast("", kernel(columns, scaled(start, names, logs)))
+            view = Forecast("", kernel(inputs, scaled(start, names, logs)))
             misses = (np.hstack([view.outcomes(), view.totals()]) - target)[scored] * weights
             return np.append(misses, ANCHOR * logs)
 
@@ -132,17 +132,23 @@ def scaled(settings: Any, names: Sequence[str], logs: Floats) -> Any:
 
 def report(data: Data, *, tune: bool) -> None:
     """Print each model's gaps, after tuning it if asked."""
-    columns = Columns.of(data.history)
-    no_xg = np.full(len(data.history), np.nan)
-    goals = columns._replace(home_xg=no_xg, away_xg=no_xg)
-    priced = columns._replace(odds=market_rates(data.history, MARKET.rho))
-    runs: list[tuple[str, Kernel, Columns, Any, list[str]]] = [
-        ("DixonColes()", dixon_coles, columns, DIXON_COLES, [*FIT, "stakes.effect"]),
+    inputs = RatingInputs.of(data.timeline)
+    no_xg = np.full(len(data.timeline), np.nan)
+    goals = inputs._replace(home_xg=no_xg, away_xg=no_xg)
+    priced = inputs._replace(market_rates=market_rates(data.timeline, MARKET.rho))
+    runs: list[tuple[str, Kernel, RatingInputs, Any, list[str]]] = [
+        ("DixonColes()", dixon_coles, inputs, DIXON_COLES, [*FIT, "stakes.effect"]),
         ("  without xG", dixon_coles, goals, DIXON_COLES, ["strength_precision"]),
-        ("DynamicRatings()", dynamic, columns, RESULTS, [*FILTER, "finishing", *STAKES]),
+        ("DynamicRatings()", dynamic, inputs, RESULTS, [*FILTER, "finishing", *STAKES]),
         ("  without xG", dynamic, goals, RESULTS, ["goals_stretch"]),
         ("DynamicRatings(market=True)", dynamic, priced, MARKET, [*FILTER, *ODDS, "stakes.effect"]),
-        ("  without xG", dynamic, goals._replace(odds=priced.odds), MARKET, ["goals_stretch"]),
+        (
+            "  without xG",
+            dynamic,
+            priced._replace(home_xg=no_xg, away_xg=no_xg),
+            MARKET,
+            ["goals_stretch"],
+        ),
     ]
     for label, kernel, matches, settings, names in runs:
         if tune:

@@ -1,6 +1,7 @@
 //! The numerical kernels of xgkit: slices in, numbers out.
 //!
-//! Outcomes are always ordered home, draw, away. Nothing outside `python` knows of Python.
+//! Outcomes are always ordered home, draw, away. Only `python` calls Python; elsewhere, a struct of
+//! settings may derive its conversion from the Python object with the same fields.
 
 pub mod context;
 pub mod error;

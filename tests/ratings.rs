@@ -73,6 +73,7 @@ impl Table {
             teams: [&self.teams[0], &self.teams[1]],
             neutral: &self.neutral,
             lower_division: &[false; MATCHES],
+            meetings: 2,
             goals: [&self.goals[0], &self.goals[1]],
             xg: [&self.xg, &self.xg],
         };

@@ -14,8 +14,8 @@ from support.shell import run_here
 import xgkit as xk
 from xgkit.downloading import http
 from xgkit.odds import prices
-from xgkit.tables.pairing import fixture_list as fixtures
-from xgkit.xg import inputs, storage
+from xgkit.tables.pairing import fixture_list
+from xgkit.xg import encoders, storage
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -80,7 +80,7 @@ def test_the_limits_page_gives_every_limit():
 
 def test_the_limits_page_gives_those_of_single_features():
     page = (ROOT / "docs/limits.md").read_text("utf-8")
-    for count in prices._LONGEST_ODDS, fixtures._MAX_COMPARISONS, inputs.MAX_LEVELS:
+    for count in prices._LONGEST_ODDS, fixture_list._MAX_COMPARISONS, encoders.MAX_LEVELS:
         assert f"| {count:,} |" in page
     for size in http.MAX_RESPONSE_BYTES, storage.MAX_BYTES:
         assert f"| {size // 10**6} MB |" in page

@@ -131,19 +131,3 @@ fn tails_refuse_bad_input() {
     assert!(run(&[0.1], &[0, 2]).is_err());
     assert!(run(&[0.1], &[1, 0]).is_err());
 }
-
-#[test]
-fn words_are_numbered_in_order_of_appearance() {
-    let words = ["Pass", "", "Pass\0", "SubstitutionOff", "Pass", "SubstitutionOf", "", "Pass"];
-    let mut ends = vec![0];
-    for word in words {
-        ends.push(ends[ends.len() - 1] + word.len() as i64);
-    }
-    let found = xg::distinct_words(words.concat().as_bytes(), &ends);
-    assert_eq!(found, Some((vec![0, 1, 2, 3, 0, 4, 1, 0], vec![0, 1, 2, 3, 5])));
-    assert_eq!(xg::distinct_words(&[b'a'; 16], &[0, 16]), None);
-    assert_eq!(xg::distinct_words(b"ab", &[0, 3]), None);
-    assert_eq!(xg::distinct(2000, |row| Some(row as u128)), None);
-    let (codes, _) = xg::distinct(3000, |row| Some((row as u128 % 1000) << 50)).unwrap();
-    assert!(codes.iter().enumerate().all(|(row, &code)| usize::from(code) == row % 1000));
-}

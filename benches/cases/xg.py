@@ -7,33 +7,31 @@ from spec import BIG_5, SEASON, XGKIT, Entry, Target, feature
 
 import xgkit as xk
 from xgkit import _core
-from xgkit.xg.attempts import Attempts
-from xgkit.xg.columns import Columns
-from xgkit.xg.pitch import Pitch
-from xgkit.xg.training import Examples
+from xgkit.xg.coordinates import Pitch
+from xgkit.xg.shot_features import ShotFeatures
+from xgkit.xg.shot_rows import ShotRows
+from xgkit.xg.training import TrainingSet
 
 
-def _features(network, shots):
-    """Return the network's inputs as a matrix, and the rows whose xG is its plain output."""
-    attempts = Attempts.read(Columns(shots), {}, Pitch.of("understat"), strict=False)
-    codes = []
-    for detail in network.inputs:
-        values = attempts.column(detail.name)
-        codes.append(np.array(detail.encode(values, attempts.place)[0])[values.kinds.codes])
-    examples = Examples(network.inputs, attempts.depth, attempts.offset, codes, [], None)
-    matrix = examples.matrix(np.arange(len(shots)), np.ones((len(shots), len(codes)), bool))
-    in_range = _core.location_features(attempts.depth, attempts.offset)[:, -1] == 1
-    return matrix, np.all(codes, axis=0) & in_range & ~attempts.penalty
+def _design_matrix(network, shots):
+    """Return the network's inputs as a matrix, and the rows whose xG is its unadjusted output."""
+    features = ShotFeatures.of(ShotRows.read(shots), {}, Pitch.of("understat"), strict=False)
+    depth, offset, codes, lookups, _ = network.encode(features)
+    levels = [np.array(lookup)[column] for column, lookup in zip(codes, lookups, strict=True)]
+    encoded = TrainingSet(network.encoders, depth, offset, levels, numbers=[], goals=None)
+    matrix = encoded.design_matrix(np.arange(len(shots)), np.ones((len(shots), len(levels)), bool))
+    in_range = _core.location_features(depth, offset)[:, -1] == 1
+    return matrix, np.all(levels, axis=0) & in_range & ~features.penalty
 
 
-def _classifier(network, matrix):
+def _classifier(arrays, matrix):
     """Return scikit-learn's own form of the network."""
-    classifier = MLPClassifier(network.weights.shape[1:])
+    classifier = MLPClassifier(arrays.weights.shape[1:])
     classifier.partial_fit(matrix[:1], [0], classes=[0, 1])
-    bias, output, *slopes = network.weights
-    levels = [rows[1:] for rows in network.levels]
+    bias, output, *slopes = arrays.weights
+    levels = [rows[1:] for rows in arrays.levels]
     classifier.coefs_ = [np.vstack([*slopes, *levels]), output[:, None].copy()]
-    classifier.intercepts_ = [bias, network.intercepts[-1:].astype(np.float32)]
+    classifier.intercepts_ = [bias, arrays.intercepts[-1:].astype(np.float32)]
     return classifier
 
 
@@ -50,8 +48,8 @@ def predict(data, size):
     """
     shots, model = data.shots(size), xk.XGModel.default()
     in_polars = pl.from_pandas(shots)
-    matrix, plain = _features(model._network, shots)
-    classifier = _classifier(model._network, matrix)
+    matrix, comparable = _design_matrix(model._network, shots)
+    classifier = _classifier(model._network.arrays, matrix)
     (hidden, output), (bias, intercept) = classifier.coefs_, classifier.intercepts_
 
     def with_numpy():
@@ -65,7 +63,7 @@ def predict(data, size):
         XGKIT: lambda: model.predict(shots),
         f"{XGKIT}, from polars": lambda: model.predict(in_polars),
     }
-    return {name: Entry(run, lambda xg: xg[plain]) for name, run in entries.items()}
+    return {name: Entry(run, lambda xg: xg[comparable]) for name, run in entries.items()}
 
 
 @feature(

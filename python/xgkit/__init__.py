@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from xgkit.demo.league import demo_data as demo_data
     from xgkit.downloading.download import Download as Download
     from xgkit.downloading.download import download as download
-    from xgkit.downloading.stored import read_cache as read_cache
+    from xgkit.downloading.read_cache import read_cache as read_cache
     from xgkit.errors import DataWarning as DataWarning
     from xgkit.errors import DownloadError as DownloadError
     from xgkit.errors import InputError as InputError
@@ -96,7 +96,7 @@ _EXPORTS = {
     "standings.simulation.simulate": ["simulate_season", "title_odds_over_time"],
     "demo.league": ["DemoData", "demo_data"],
     "downloading.download": ["Download", "download"],
-    "downloading.stored": ["read_cache"],
+    "downloading.read_cache": ["read_cache"],
     "joining.add_odds": ["add_odds"],
     "reading.readers": ["read_matches", "read_shots"],
     "xg.finishing": ["finishing"],

@@ -18,6 +18,8 @@ from xgkit.limits import MAX_GRID_CELLS
 
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
+Mask: TypeAlias = NDArray[np.bool_]
+Dates: TypeAlias = NDArray[np.datetime64]
 Day: TypeAlias = str | datetime.date | np.datetime64
 DAY = np.timedelta64(1, "D")
 _Choice = TypeVar("_Choice")
@@ -125,7 +127,7 @@ def as_flag(name: str, value: Any) -> bool:
     return bool(value)
 
 
-def as_words(name: str, value: Any) -> str:
+def as_string(name: str, value: Any) -> str:
     """Return text. Anything else is refused."""
     if not isinstance(value, str):
         raise InputError(f"{name} is {reprlib.repr(value)}, but must be text")

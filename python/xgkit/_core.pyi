@@ -1,8 +1,18 @@
 from collections.abc import Sequence
-from typing import Any, TypeAlias, final
+from typing import Literal, TypeAlias, TypedDict, final
 
 import numpy as np
 from numpy.typing import NDArray
+
+from xgkit.averages import Average
+from xgkit.evaluation.betting import BettingRules
+from xgkit.evaluation.sample import Sample
+from xgkit.models.rating_inputs import Moment, RatingInputs
+from xgkit.models.settings import DixonColesSettings, DynamicSettings
+from xgkit.odds.implied import MarginMethod
+from xgkit.standings.official_season import LeagueResults, Venue
+from xgkit.standings.simulation.season_simulation import AtRates, AtRatings, FromShots
+from xgkit.xg.network import EncodedShots, NetworkArrays
 
 __all__ = [
     "MAX_FILE_BYTES",
@@ -18,9 +28,6 @@ __all__ = [
     "XG_UNITS",
     "TextTable",
     "__version__",
-    "distinct_hashes",
-    "distinct_objects",
-    "distinct_words",
     "dixon_coles_fit",
     "dixon_coles_rates",
     "dynamic_estimate",
@@ -80,9 +87,15 @@ def exact_outcomes(xg: _Floats, offsets: _Integers) -> _Floats: ...
 def simulate_outcomes(
     xg: _Floats, offsets: _Integers, keys: NDArray[np.uint64] | None, n_sims: int, seed: int
 ) -> _Floats: ...
+
+class _Chances(TypedDict):
+    xg: _Floats
+    offsets: _Integers
+    totals: _Floats
+
 def merge_chains(
     xg: _Floats, sides: _Integers, chains: _Integers | None, side_count: int
-) -> tuple[_Floats, _Integers, _Floats]: ...
+) -> _Chances: ...
 def outcome_probabilities(home_rate: _Floats, away_rate: _Floats, rho: _Floats) -> _Floats: ...
 def pair_probabilities(home_rate: float, away_rate: float, rho: float) -> _Floats: ...
 def scoreline_grids(
@@ -93,39 +106,77 @@ def rolling_means(
     groups: _Integers,
     group_count: int,
     *,
-    exponential: bool,
+    average: Average,
     window: float,
     min_periods: int,
     current: bool = False,
     periods: _Integers | None = None,
 ) -> _Floats: ...
-def implied_probabilities(odds: _Floats, outcomes: int, method: str) -> _Floats: ...
-def rates_from_odds(odds: _Floats, totals: _Floats | None, rho: float, method: str) -> _Floats: ...
-def goal_spreads(grids: _Floats, rows: int, columns: int) -> tuple[_Floats, _Floats]: ...
-def score_forecasts(
-    sample: tuple[NDArray[np.uint8], _Integers, _Integers], probabilities: _Floats
-) -> dict[str, Any]: ...
+def implied_probabilities(odds: _Floats, outcomes: int, method: MarginMethod) -> _Floats: ...
+def rates_from_odds(
+    odds: _Floats, totals: _Floats | None, rho: float, method: MarginMethod
+) -> _Floats: ...
+
+class _Spreads(TypedDict):
+    lead: _Floats
+    total: _Floats
+
+def goal_spreads(grids: _Floats, rows: int, columns: int) -> _Spreads: ...
+
+class _Scores(TypedDict):
+    daily_brier: _Floats
+    rps: float
+    log_loss: float
+    ruled_out: int
+
+class _Bets(TypedDict):
+    picks: NDArray[np.uint8]
+    stakes: _Floats
+
+class _Tally(TypedDict):
+    daily_staked: _Floats
+    daily_profit: _Floats
+    bets: int
+    stake_stake: float
+    stake_payout: float
+    stake_payout_payout: float
+    stake_profit: float
+    profit_profit: float
+    closing_staked: float
+    closing_worth: float
+
+_Market: TypeAlias = Literal["1x2", "totals"]
+
+def score_forecasts(sample: Sample, probabilities: _Floats) -> _Scores: ...
 def place_bets(
-    sample: tuple[NDArray[np.uint8], _Integers, _Integers],
-    outcomes: int,
-    probabilities: _Floats,
-    odds: _Floats,
-    rules: tuple[float, float, float, float | None, float],
-) -> tuple[NDArray[np.uint8], _Floats]: ...
+    sample: Sample, market: _Market, probabilities: _Floats, odds: _Floats, rules: BettingRules
+) -> _Bets: ...
 def tally_bets(
-    sample: tuple[NDArray[np.uint8], _Integers, _Integers],
-    outcomes: int,
-    bets: tuple[NDArray[np.uint8], _Floats],
-    odds: _Floats,
-    closing: _Floats,
-) -> dict[str, Any]: ...
-def dynamic_rates(columns: object, settings: object) -> _Floats: ...
-def dynamic_trace(columns: object, settings: object) -> _Floats: ...
+    sample: Sample, market: _Market, bets: _Bets, odds: _Floats, closing: _Floats
+) -> _Tally: ...
+
+class _Estimate(TypedDict):
+    mean: _Floats
+    covariance: _Floats
+
+class _Fitted(TypedDict):
+    teams: list[int]
+    parameters: _Floats
+    information: _Floats
+    log_likelihood: float
+    converged: bool
+    iterations: int
+    gradient: float
+
+def dynamic_rates(inputs: RatingInputs, settings: DynamicSettings) -> _Floats: ...
+def dynamic_trace(inputs: RatingInputs, settings: DynamicSettings) -> _Floats: ...
 def dynamic_estimate(
-    columns: object, settings: object, when: object, form_share: float
-) -> tuple[_Floats, _Floats]: ...
-def dixon_coles_rates(columns: object, settings: object) -> _Floats: ...
-def dixon_coles_fit(columns: object, settings: object, when: object) -> Any: ...
+    inputs: RatingInputs, settings: DynamicSettings, moment: Moment, form_share: float
+) -> _Estimate: ...
+def dixon_coles_rates(inputs: RatingInputs, settings: DixonColesSettings) -> _Floats: ...
+def dixon_coles_fit(
+    inputs: RatingInputs, settings: DixonColesSettings, moment: Moment
+) -> _Fitted: ...
 def log_rate_range() -> tuple[float, float]: ...
 
 @final
@@ -146,18 +197,29 @@ class TextTable:
 
 def json_depth(text: bytes) -> int: ...
 
-_League: TypeAlias = tuple[_Integers, _Integers, _Integers, _Integers, object]
+class _Standings(TypedDict):
+    position: _Integers
+    played: _Integers
+    won: _Integers
+    drawn: _Integers
+    goals_for: _Integers
+    goals_against: _Integers
+    points: _Integers
+
+class _Endings(TypedDict):
+    places: _Integers
+    points_gained: _Integers
 
 def table_criteria() -> list[str]: ...
-def standings(league: _League, venue: str) -> _Integers: ...
+def standings(league: LeagueResults, venue: Venue) -> _Standings: ...
 def simulate_season(
-    league: _League,
-    rates: tuple[_Floats, _Floats, _Floats],
-    shots: tuple[_Floats, _Integers],
-    ratings: tuple[_Floats, _Floats, float, Sequence[bool]] | None,
+    league: LeagueResults,
+    rates: AtRates,
+    shots: FromShots,
+    ratings: AtRatings | None,
     n_sims: int,
     seed: int,
-) -> tuple[_Integers, _Integers]: ...
+) -> _Endings: ...
 
 XG_FEATURES: int
 XG_UNITS: int
@@ -166,20 +228,5 @@ def pitch_positions(
     coordinates: _Floats, origin: float, units: Sequence[float], metres: Sequence[float]
 ) -> _Floats: ...
 def location_features(depth: _Floats, offset: _Floats) -> _Floats: ...
-def shot_xg(
-    weights: NDArray[np.float32],
-    levels: Sequence[NDArray[np.float32]],
-    intercepts: _Floats,
-    depth: _Floats,
-    offset: _Floats,
-    codes: Sequence[NDArray[np.uint16]],
-    lookups: Sequence[Sequence[int]],
-    numbers: Sequence[NDArray[np.float32]],
-) -> _Floats: ...
+def shot_xg(network: NetworkArrays, shots: EncodedShots) -> _Floats: ...
 def goal_tails(xg: _Floats, offsets: Sequence[int], goals: Sequence[int]) -> _Floats: ...
-
-_Distinct: TypeAlias = tuple[NDArray[Any], list[int]] | None
-
-def distinct_objects(cells: NDArray[np.object_]) -> _Distinct: ...
-def distinct_hashes(hashes: NDArray[np.uint64]) -> _Distinct: ...
-def distinct_words(text: NDArray[np.uint8], ends: _Integers) -> _Distinct: ...

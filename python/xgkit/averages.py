@@ -1,11 +1,15 @@
 """Moving averages of earlier rows, within groups."""
 
+from typing import Literal, TypeAlias
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from xgkit import _core
 from xgkit._arguments import Floats, Integers, as_count, as_flag, as_floats, as_number, check_size
 from xgkit.errors import InputError
+
+Average: TypeAlias = Literal["sma", "ema"]
 
 _LONGEST_WINDOW = 10**15
 
@@ -45,7 +49,7 @@ def sma(
     """
     window = as_count("window", window, 1, _LONGEST_WINDOW)
     min_periods = as_count("min_periods", min_periods, 0, window)
-    return _means(values, groups, False, window, min_periods, include_current)
+    return _means(values, groups, "sma", window, min_periods, include_current)
 
 
 def ema(
@@ -81,13 +85,13 @@ def ema(
     """
     span = as_number("span", span, 1, _LONGEST_WINDOW)
     min_periods = as_count("min_periods", min_periods, 0, _LONGEST_WINDOW)
-    return _means(values, groups, True, span, min_periods, include_current)
+    return _means(values, groups, "ema", span, min_periods, include_current)
 
 
 def _means(
     values: ArrayLike,
     groups: ArrayLike | None,
-    exponential: bool,
+    average: Average,
     window: float,
     min_periods: int,
     current: bool,
@@ -100,7 +104,7 @@ def _means(
         table,
         codes,
         count,
-        exponential=exponential,
+        average=average,
         window=window,
         min_periods=min_periods,
         current=as_flag("include_current", current),

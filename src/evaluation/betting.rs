@@ -5,6 +5,7 @@ use crate::{Error, Result};
 
 /// Which bets to place, and for how much.
 #[derive(Debug, Clone, Copy)]
+#[cfg_attr(feature = "python", derive(pyo3::FromPyObject))]
 pub struct Rules {
     /// A bet needs `probability * odds - 1` above this, which must not be negative.
     pub min_edge: f64,

@@ -1,11 +1,10 @@
 //! Bindings of [`crate::evaluation`].
 
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 
 use super::call::call;
-use crate::Error;
+use super::choices::Market;
 use crate::evaluation::{self, Sample, betting, margin, markets, scores};
 
 type Floats<'py> = PyReadonlyArray1<'py, f64>;
@@ -13,25 +12,14 @@ type Integers<'py> = PyReadonlyArray1<'py, i64>;
 type Outcomes<'py> = PyReadonlyArray1<'py, u8>;
 type NewFloats<'py> = Bound<'py, PyArray1<f64>>;
 
-fn margin_method(name: &str) -> Result<margin::Method, Error> {
-    match name {
-        "proportional" => Ok(margin::Method::Proportional),
-        "additive" => Ok(margin::Method::Additive),
-        "power" => Ok(margin::Method::Power),
-        "odds_ratio" => Ok(margin::Method::OddsRatio),
-        "shin" => Ok(margin::Method::Shin),
-        _ => Err(Error::Invalid { name: "method", index: None, rule: "is not known" }),
-    }
-}
-
 #[pyfunction]
 fn implied_probabilities<'py>(
     py: Python<'py>,
     odds: Floats<'py>,
     outcomes: usize,
-    method: &str,
+    method: margin::Method,
 ) -> PyResult<NewFloats<'py>> {
-    let (odds, method) = (odds.as_slice()?, margin_method(method)?);
+    let odds = odds.as_slice()?;
     let fair = call(py, |context| margin::implied_probabilities(context, odds, outcomes, method))?;
     Ok(fair.into_pyarray(py))
 }
@@ -42,13 +30,20 @@ fn rates_from_odds<'py>(
     odds: Floats<'py>,
     totals: Option<Floats<'py>>,
     rho: f64,
-    method: &str,
+    method: margin::Method,
 ) -> PyResult<NewFloats<'py>> {
-    let (odds, method) = (odds.as_slice()?, margin_method(method)?);
+    let odds = odds.as_slice()?;
     let totals = totals.as_ref().map(Floats::as_slice).transpose()?;
     let rates =
         call(py, |context| evaluation::rates_from_odds(context, odds, totals, rho, method))?;
     Ok(rates.into_flattened().into_pyarray(py))
+}
+
+/// For each grid, the probability of each home lead and of each total.
+#[derive(IntoPyObject)]
+struct Spreads<'py> {
+    lead: NewFloats<'py>,
+    total: NewFloats<'py>,
 }
 
 #[pyfunction]
@@ -57,97 +52,131 @@ fn goal_spreads<'py>(
     grids: Floats<'py>,
     rows: usize,
     columns: usize,
-) -> PyResult<(NewFloats<'py>, NewFloats<'py>)> {
+) -> PyResult<Spreads<'py>> {
     let grids = grids.as_slice()?;
     let spreads = call(py, |context| markets::goal_spreads(context, grids, rows, columns))?;
-    Ok((spreads.lead.into_pyarray(py), spreads.total.into_pyarray(py)))
+    Ok(Spreads { lead: spreads.lead.into_pyarray(py), total: spreads.total.into_pyarray(py) })
 }
 
-/// The arguments of [`Sample::new`], as a tuple.
+/// The arguments of [`Sample::new`].
 #[derive(FromPyObject)]
-struct SampleArrays<'py>(Outcomes<'py>, Integers<'py>, Integers<'py>);
+struct SampleArgument<'py> {
+    winners: Outcomes<'py>,
+    rows: Integers<'py>,
+    offsets: Integers<'py>,
+}
 
-impl SampleArrays<'_> {
-    fn sample<const N: usize>(&self) -> PyResult<Sample<'_, N>> {
-        Ok(Sample::new(self.0.as_slice()?, self.1.as_slice()?, self.2.as_slice()?)?)
+impl SampleArgument<'_> {
+    fn borrowed<const N: usize>(&self) -> PyResult<Sample<'_, N>> {
+        Ok(Sample::new(self.winners.as_slice()?, self.rows.as_slice()?, self.offsets.as_slice()?)?)
     }
 }
 
 /// Evaluates `$body` with the constant `N` set to the market's number of outcomes.
 macro_rules! for_market {
-    ($outcomes:expr, $body:expr) => {
-        if $outcomes == 2 {
-            const N: usize = 2;
-            $body
-        } else {
-            const N: usize = 3;
-            $body
+    ($market:expr, $body:expr) => {
+        match $market {
+            Market::Totals => {
+                const N: usize = 2;
+                $body
+            }
+            Market::Result => {
+                const N: usize = 3;
+                $body
+            }
         }
     };
+}
+
+/// See [`scores::Scores`].
+#[derive(IntoPyObject)]
+struct Scores<'py> {
+    daily_brier: NewFloats<'py>,
+    rps: f64,
+    log_loss: f64,
+    ruled_out: usize,
 }
 
 #[pyfunction]
 fn score_forecasts<'py>(
     py: Python<'py>,
-    sample: SampleArrays<'py>,
+    sample: SampleArgument<'py>,
     probabilities: Floats<'py>,
-) -> PyResult<Bound<'py, PyDict>> {
-    let (sample, probabilities) = (sample.sample()?, probabilities.as_slice()?.as_chunks().0);
-    let scores = call(py, |_| scores::score(&sample, probabilities))?;
-    let sums = PyDict::new(py);
-    sums.set_item("daily_brier", scores.daily_brier.into_pyarray(py))?;
-    sums.set_item("rps", scores.rps)?;
-    sums.set_item("log_loss", scores.log_loss)?;
-    sums.set_item("ruled_out", scores.ruled_out)?;
-    Ok(sums)
+) -> PyResult<Scores<'py>> {
+    let (sample, probabilities) = (sample.borrowed()?, probabilities.as_slice()?.as_chunks().0);
+    let scores::Scores { daily_brier, rps, log_loss, ruled_out } =
+        call(py, |_| scores::score(&sample, probabilities))?;
+    Ok(Scores { daily_brier: daily_brier.into_pyarray(py), rps, log_loss, ruled_out })
+}
+
+/// See [`betting::Bets`]. It goes out as a dict, and comes back as one.
+#[derive(FromPyObject, IntoPyObject)]
+#[pyo3(from_item_all)]
+struct Bets<'py> {
+    picks: Bound<'py, PyArray1<u8>>,
+    stakes: NewFloats<'py>,
 }
 
 #[pyfunction]
 fn place_bets<'py>(
     py: Python<'py>,
-    sample: SampleArrays<'py>,
-    outcomes: usize,
+    sample: SampleArgument<'py>,
+    market: Market,
     probabilities: Floats<'py>,
     odds: Floats<'py>,
-    rules: (f64, f64, f64, Option<f64>, f64),
-) -> PyResult<(Bound<'py, PyArray1<u8>>, NewFloats<'py>)> {
+    rules: betting::Rules,
+) -> PyResult<Bets<'py>> {
     let (probabilities, odds) = (probabilities.as_slice()?, odds.as_slice()?);
-    let (min_edge, min_odds, max_odds, kelly, bankroll) = rules;
-    let rules = betting::Rules { min_edge, min_odds, max_odds, kelly, bankroll };
-    let bets = for_market!(outcomes, {
-        let (sample, odds) = (sample.sample::<N>()?, odds.as_chunks().0);
+    let bets = for_market!(market, {
+        let (sample, odds) = (sample.borrowed::<N>()?, odds.as_chunks().0);
         call(py, |_| betting::place(&sample, probabilities.as_chunks().0, odds, &rules))?
     });
-    Ok((bets.picks.into_pyarray(py), bets.stakes.into_pyarray(py)))
+    Ok(Bets { picks: bets.picks.into_pyarray(py), stakes: bets.stakes.into_pyarray(py) })
+}
+
+/// See [`betting::Tally`].
+#[derive(IntoPyObject)]
+struct Tally<'py> {
+    daily_staked: NewFloats<'py>,
+    daily_profit: NewFloats<'py>,
+    bets: usize,
+    stake_stake: f64,
+    stake_payout: f64,
+    stake_payout_payout: f64,
+    stake_profit: f64,
+    profit_profit: f64,
+    closing_staked: f64,
+    closing_worth: f64,
 }
 
 #[pyfunction]
 fn tally_bets<'py>(
     py: Python<'py>,
-    sample: SampleArrays<'py>,
-    outcomes: usize,
-    bets: (Outcomes<'py>, Floats<'py>),
+    sample: SampleArgument<'py>,
+    market: Market,
+    bets: Bets<'py>,
     odds: Floats<'py>,
     closing: Floats<'py>,
-) -> PyResult<Bound<'py, PyDict>> {
-    let (picks, stakes) = (bets.0.as_slice()?, bets.1.as_slice()?);
+) -> PyResult<Tally<'py>> {
+    let (picks, stakes) = (bets.picks.try_readonly()?, bets.stakes.try_readonly()?);
+    let (picks, stakes) = (picks.as_slice()?, stakes.as_slice()?);
     let (odds, closing) = (odds.as_slice()?, closing.as_slice()?);
-    let tally = for_market!(outcomes, {
-        let (sample, odds) = (sample.sample::<N>()?, odds.as_chunks().0);
+    let tally = for_market!(market, {
+        let (sample, odds) = (sample.borrowed::<N>()?, odds.as_chunks().0);
         call(py, |_| betting::tally(&sample, picks, stakes, odds, closing.as_chunks().0))?
     });
-    let sums = PyDict::new(py);
-    sums.set_item("daily_staked", tally.daily_staked.into_pyarray(py))?;
-    sums.set_item("daily_profit", tally.daily_profit.into_pyarray(py))?;
-    sums.set_item("bets", tally.bets)?;
-    sums.set_item("stake_stake", tally.stake_stake)?;
-    sums.set_item("stake_payout", tally.stake_payout)?;
-    sums.set_item("stake_payout_payout", tally.stake_payout_payout)?;
-    sums.set_item("stake_profit", tally.stake_profit)?;
-    sums.set_item("profit_profit", tally.profit_profit)?;
-    sums.set_item("closing_staked", tally.closing_staked)?;
-    sums.set_item("closing_worth", tally.closing_worth)?;
-    Ok(sums)
+    Ok(Tally {
+        daily_staked: tally.daily_staked.into_pyarray(py),
+        daily_profit: tally.daily_profit.into_pyarray(py),
+        bets: tally.bets,
+        stake_stake: tally.stake_stake,
+        stake_payout: tally.stake_payout,
+        stake_payout_payout: tally.stake_payout_payout,
+        stake_profit: tally.stake_profit,
+        profit_profit: tally.profit_profit,
+        closing_staked: tally.closing_staked,
+        closing_worth: tally.closing_worth,
+    })
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

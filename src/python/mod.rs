@@ -5,6 +5,7 @@
 
 mod arrays;
 mod call;
+mod choices;
 mod evaluation;
 mod ratings;
 mod rolling;

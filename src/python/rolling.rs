@@ -4,18 +4,19 @@ use numpy::PyUntypedArrayMethods;
 use pyo3::prelude::*;
 
 use super::arrays::{Floats, Integers, Output, filled, optional};
+use super::choices::Weighting;
 use crate::rolling::{self, Average, Reach, Table};
 
 #[pyfunction]
 #[pyo3(signature = (
-    values, groups, group_count, *, exponential, window, min_periods, current=false, periods=None
+    values, groups, group_count, *, average, window, min_periods, current=false, periods=None
 ))]
 #[allow(clippy::too_many_arguments)]
 fn rolling_means<'py>(
     values: Floats<'py>,
     groups: Integers,
     group_count: usize,
-    exponential: bool,
+    average: Weighting,
     window: f64,
     min_periods: usize,
     current: bool,
@@ -24,10 +25,9 @@ fn rolling_means<'py>(
     let columns = values.shape().get(1).copied().unwrap_or(1);
     let table =
         Table { values: values.as_slice()?, columns, groups: groups.as_slice()?, group_count };
-    let average = if exponential {
-        Average::Exponential { span: window }
-    } else {
-        Average::Simple { window: window as usize }
+    let average = match average {
+        Weighting::Exponential => Average::Exponential { span: window },
+        Weighting::Simple => Average::Simple { window: window as usize },
     };
     let reach = match optional(periods.as_ref())? {
         Some(periods) => Reach::EarlierPeriods(periods),

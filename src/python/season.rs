@@ -9,6 +9,7 @@ use crate::shots::Sides;
 use crate::{Error, Result};
 
 type Floats<'py> = PyReadonlyArray1<'py, f64>;
+type Column<'py> = Bound<'py, PyArray1<i64>>;
 type Rows<'py> = Bound<'py, PyArray2<i64>>;
 type Integers<'py> = PyReadonlyArray1<'py, i64>;
 
@@ -48,23 +49,22 @@ impl RulesArgument {
 
 /// The arrays of a [`League`], and its rules.
 #[derive(FromPyObject)]
-struct LeagueArgument<'py>(
-    Integers<'py>,
-    Integers<'py>,
-    Integers<'py>,
-    Integers<'py>,
-    RulesArgument,
-);
+struct LeagueArgument<'py> {
+    home: Integers<'py>,
+    away: Integers<'py>,
+    goals: Integers<'py>,
+    deductions: Integers<'py>,
+    rules: RulesArgument,
+}
 
 impl LeagueArgument<'_> {
     fn with<T>(&self, work: impl FnOnce(&League) -> PyResult<T>) -> PyResult<T> {
-        let Self(home, away, goals, deductions, rules) = self;
         work(&League {
-            home: home.as_slice()?,
-            away: away.as_slice()?,
-            goals: goals.as_slice()?,
-            deductions: deductions.as_slice()?,
-            rules: &rules.parse()?,
+            home: self.home.as_slice()?,
+            away: self.away.as_slice()?,
+            goals: self.goals.as_slice()?,
+            deductions: self.deductions.as_slice()?,
+            rules: &self.rules.parse()?,
         })
     }
 }
@@ -75,67 +75,108 @@ fn table_criteria() -> Vec<&'static str> {
     Criterion::NAMED.iter().map(|named| named.0).collect()
 }
 
-/// A row a team: position, played, won, drawn, goals for, goals against, points.
+/// A table's columns, with a value for each team.
+#[derive(IntoPyObject)]
+struct Standings<'py> {
+    position: Column<'py>,
+    played: Column<'py>,
+    won: Column<'py>,
+    drawn: Column<'py>,
+    goals_for: Column<'py>,
+    goals_against: Column<'py>,
+    points: Column<'py>,
+}
+
 #[pyfunction]
 fn standings<'py>(
     py: Python<'py>,
     league: LeagueArgument<'py>,
-    venue: &str,
-) -> PyResult<Rows<'py>> {
-    let venue = match venue {
-        "home" => Venue::Home,
-        "away" => Venue::Away,
-        _ => Venue::All,
-    };
+    venue: Venue,
+) -> PyResult<Standings<'py>> {
     let table = league.with(|league| call(py, |_| season::standings(league, venue)))?;
-    let row = |&Standing { place, record: r }: &Standing| {
-        [place as i32 + 1, r.played, r.won, r.drawn, r.goals_for, r.goals_against, r.points()]
+    let column = |value: fn(&Standing) -> i32| {
+        PyArray1::from_iter(py, table.iter().map(value).map(i64::from))
     };
-    rows(py, table.iter().flat_map(row).map(i64::from).collect(), table.len())
+    Ok(Standings {
+        position: column(|team| team.place as i32 + 1),
+        played: column(|team| team.record.played),
+        won: column(|team| team.record.won),
+        drawn: column(|team| team.record.drawn),
+        goals_for: column(|team| team.record.goals_for),
+        goals_against: column(|team| team.record.goals_against),
+        points: column(|team| team.record.points()),
+    })
 }
 
-/// Counts of each team's places, and of the points that it gains from the fixtures.
-///
-/// The fixtures at `rates` (home, away, rho) come first, then those replayed from `shots` (xG,
-/// offsets), then those at `ratings` (mean, factor, rho, neutral).
+/// Fixtures that are played at fixed goal rates.
+#[derive(FromPyObject)]
+struct AtRates<'py> {
+    home: Floats<'py>,
+    away: Floats<'py>,
+    rho: Floats<'py>,
+}
+
+/// Matches that are replayed from their chances.
+#[derive(FromPyObject)]
+struct FromShots<'py> {
+    xg: Floats<'py>,
+    offsets: Integers<'py>,
+}
+
+/// Fixtures that are played at ratings drawn afresh for each season. See [`Ratings`].
+#[derive(FromPyObject)]
+struct AtRatings<'py> {
+    mean: Floats<'py>,
+    factor: Floats<'py>,
+    rho: f64,
+    neutral: Vec<bool>,
+}
+
+impl AtRatings<'_> {
+    fn borrowed(&self) -> PyResult<Ratings<'_>> {
+        let (mean, factor) = (self.mean.as_slice()?, self.factor.as_slice()?);
+        Ok(Ratings { mean, factor, rho: self.rho, neutral: &self.neutral })
+    }
+}
+
+/// For each team, how often it took each place, and gained each number of points.
+#[derive(IntoPyObject)]
+struct Endings<'py> {
+    places: Rows<'py>,
+    points_gained: Rows<'py>,
+}
+
+/// After the league's results come the matches of `rates`, then of `shots`, then of `ratings`.
 #[pyfunction]
 fn simulate_season<'py>(
     py: Python<'py>,
     league: LeagueArgument<'py>,
-    rates: (Floats<'py>, Floats<'py>, Floats<'py>),
-    shots: (Floats<'py>, Integers<'py>),
-    ratings: Option<(Floats<'py>, Floats<'py>, f64, Vec<bool>)>,
+    rates: AtRates<'py>,
+    shots: FromShots<'py>,
+    ratings: Option<AtRatings<'py>>,
     n_sims: u64,
     seed: u64,
-) -> PyResult<(Rows<'py>, Rows<'py>)> {
-    let (home, away, rho) = (rates.0.as_slice()?, rates.1.as_slice()?, rates.2.as_slice()?);
-    let sides = Sides::new(shots.0.as_slice()?, shots.1.as_slice()?)?;
-    let ratings = match &ratings {
-        Some((mean, factor, rho, neutral)) => {
-            Some(Ratings { mean: mean.as_slice()?, factor: factor.as_slice()?, rho: *rho, neutral })
-        }
-        None => None,
-    };
+) -> PyResult<Endings<'py>> {
+    let (home, away, rho) = (rates.home.as_slice()?, rates.away.as_slice()?, rates.rho.as_slice()?);
+    let sides = Sides::new(shots.xg.as_slice()?, shots.offsets.as_slice()?)?;
+    let ratings = ratings.as_ref().map(AtRatings::borrowed).transpose()?;
     league.with(|league| {
         let endings = call(py, |context| {
             let mut fixed = Scoring::at_rates(home, away, rho)?;
             fixed.extend(Scoring::of_shots(context, sides)?);
             season::simulate(context, league, &Fixtures { fixed: &fixed, ratings }, n_sims, seed)
         })?;
-        let by_team = |counts: Vec<u64>| {
-            rows(
-                py,
-                counts.into_iter().map(|count| count as i64).collect(),
-                league.deductions.len(),
-            )
-        };
-        Ok((by_team(endings.places)?, by_team(endings.points_gained)?))
+        let teams = league.deductions.len();
+        Ok(Endings {
+            places: by_team(py, endings.places, teams)?,
+            points_gained: by_team(py, endings.points_gained, teams)?,
+        })
     })
 }
 
-fn rows(py: Python<'_>, cells: Vec<i64>, teams: usize) -> PyResult<Rows<'_>> {
-    let width = cells.len() / teams;
-    PyArray1::from_vec(py, cells).reshape([teams, width])
+fn by_team(py: Python<'_>, counts: Vec<u64>, teams: usize) -> PyResult<Rows<'_>> {
+    let width = counts.len() / teams;
+    PyArray1::from_iter(py, counts.into_iter().map(|count| count as i64)).reshape([teams, width])
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

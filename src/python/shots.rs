@@ -72,6 +72,14 @@ fn simulate_outcomes<'py>(
     })
 }
 
+/// See [`shots::Chances`].
+#[derive(IntoPyObject)]
+struct Chances<'py> {
+    xg: Vector<'py, f64>,
+    offsets: Vector<'py, i64>,
+    totals: Vector<'py, f64>,
+}
+
 #[pyfunction]
 fn merge_chains<'py>(
     py: Python<'py>,
@@ -79,11 +87,15 @@ fn merge_chains<'py>(
     sides: Integers,
     chains: Option<Integers>,
     side_count: usize,
-) -> PyResult<(Vector<'py, f64>, Vector<'py, i64>, Vector<'py, f64>)> {
+) -> PyResult<Chances<'py>> {
     let (xg, sides, chains) = (xg.as_slice()?, sides.as_slice()?, optional(chains.as_ref())?);
     let shots::Chances { xg, offsets, totals } =
         call(py, |_| shots::merge_chains(xg, sides, chains, side_count))?;
-    Ok((xg.into_pyarray(py), offsets.into_pyarray(py), totals.into_pyarray(py)))
+    Ok(Chances {
+        xg: xg.into_pyarray(py),
+        offsets: offsets.into_pyarray(py),
+        totals: totals.into_pyarray(py),
+    })
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

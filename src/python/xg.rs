@@ -1,15 +1,13 @@
 //! Bindings of [`crate::xg`].
 
-use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArrayDyn};
+use numpy::{Element, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 
-use super::arrays::{Floats, Integers, Output, filled};
-use super::call::call;
+use super::arrays::{Floats, Output, filled};
 use crate::error::check_length;
 use crate::xg::{self, DETAILS, FEATURES, Markings, Network, Shots, UNITS};
 
 type Singles<'py> = PyReadonlyArrayDyn<'py, f32>;
-type Distinct<'py> = Option<(Bound<'py, PyArray1<u16>>, Vec<usize>)>;
 
 fn slices<'a, T: Element>(arrays: &'a [PyReadonlyArrayDyn<T>]) -> PyResult<Vec<&'a [T]>> {
     arrays.iter().map(|array| Ok(array.as_slice()?)).collect()
@@ -44,31 +42,52 @@ fn location_features<'py>(py: Python<'py>, depth: Floats, offset: Floats) -> PyR
     })
 }
 
-/// `weights` has the rows bias, output, one for each feature, then one for each of `numbers`.
+/// The numbers of a [`Network`].
+#[derive(FromPyObject)]
+struct NetworkArgument<'py> {
+    /// The rows bias and output, then one for each feature, then one for each number of a shot.
+    weights: Singles<'py>,
+    levels: Vec<Singles<'py>>,
+    intercepts: [f64; 1 << DETAILS],
+}
+
+/// The arrays of [`Shots`].
+#[derive(FromPyObject)]
+struct EncodedShots<'py> {
+    depth: Floats<'py>,
+    offset: Floats<'py>,
+    codes: Vec<PyReadonlyArrayDyn<'py, u16>>,
+    lookups: Vec<Vec<u16>>,
+    numbers: Vec<Singles<'py>>,
+}
+
 #[pyfunction]
-#[allow(clippy::too_many_arguments)]
 fn shot_xg<'py>(
     py: Python<'py>,
-    weights: Singles,
-    levels: Vec<Singles>,
-    intercepts: [f64; 1 << DETAILS],
-    depth: Floats,
-    offset: Floats,
-    codes: Vec<PyReadonlyArrayDyn<u16>>,
-    lookups: Vec<Vec<u16>>,
-    numbers: Vec<Singles>,
+    network: NetworkArgument,
+    shots: EncodedShots,
 ) -> PyResult<Output<'py>> {
-    let weights = weights.as_slice()?;
-    check_length("weights", weights.len(), (2 + FEATURES + numbers.len()) * UNITS)?;
+    let weights = network.weights.as_slice()?;
+    check_length("weights", weights.len(), (2 + FEATURES + shots.numbers.len()) * UNITS)?;
     let rows = weights.as_chunks().0;
     let (location, slopes) = rows[2..].split_first_chunk().expect("the length was checked");
-    let levels: Vec<_> = slices(&levels)?.into_iter().map(|rows| rows.as_chunks().0).collect();
-    let network =
-        Network { bias: &rows[0], output: &rows[1], location, slopes, levels: &levels, intercepts };
-    let (codes, numbers) = (&slices(&codes)?, &slices(&numbers)?);
-    let lookups = &lookups.iter().map(Vec::as_slice).collect::<Vec<_>>();
-    let shots =
-        Shots { depth: depth.as_slice()?, offset: offset.as_slice()?, codes, lookups, numbers };
+    let levels: Vec<_> =
+        slices(&network.levels)?.into_iter().map(|rows| rows.as_chunks().0).collect();
+    let network = Network {
+        bias: &rows[0],
+        output: &rows[1],
+        location,
+        slopes,
+        levels: &levels,
+        intercepts: network.intercepts,
+    };
+    let shots = Shots {
+        depth: shots.depth.as_slice()?,
+        offset: shots.offset.as_slice()?,
+        codes: &slices(&shots.codes)?,
+        lookups: &shots.lookups.iter().map(Vec::as_slice).collect::<Vec<_>>(),
+        numbers: &slices(&shots.numbers)?,
+    };
     filled(py, &[shots.depth.len()], |context, out| xg::shot_xg(context, &network, &shots, out))
 }
 
@@ -85,41 +104,11 @@ fn goal_tails<'py>(
     })
 }
 
-fn distinct(py: Python<'_>, found: Option<xg::Distinct>) -> Distinct<'_> {
-    found.map(|(codes, firsts)| (codes.into_pyarray(py), firsts))
-}
-
-/// Objects are told apart by identity, so the GIL stays held.
-#[pyfunction]
-fn distinct_objects<'py>(py: Python<'py>, cells: PyReadonlyArray1<Py<PyAny>>) -> Distinct<'py> {
-    let cells = cells.as_array();
-    distinct(py, xg::distinct(cells.len(), |row| Some(cells[row].as_ptr().addr() as u128)))
-}
-
-#[pyfunction]
-fn distinct_hashes<'py>(py: Python<'py>, hashes: PyReadonlyArray1<u64>) -> PyResult<Distinct<'py>> {
-    let hashes = hashes.as_slice()?;
-    Ok(distinct(py, call(py, |_| Ok(xg::distinct(hashes.len(), |row| Some(hashes[row].into()))))?))
-}
-
-#[pyfunction]
-fn distinct_words<'py>(
-    py: Python<'py>,
-    text: PyReadonlyArray1<u8>,
-    ends: Integers,
-) -> PyResult<Distinct<'py>> {
-    let (text, ends) = (text.as_slice()?, ends.as_slice()?);
-    Ok(distinct(py, call(py, |_| Ok(xg::distinct_words(text, ends)))?))
-}
-
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("XG_FEATURES", FEATURES)?;
     module.add("XG_UNITS", UNITS)?;
     module.add_function(wrap_pyfunction!(pitch_positions, module)?)?;
     module.add_function(wrap_pyfunction!(location_features, module)?)?;
     module.add_function(wrap_pyfunction!(shot_xg, module)?)?;
-    module.add_function(wrap_pyfunction!(distinct_objects, module)?)?;
-    module.add_function(wrap_pyfunction!(distinct_hashes, module)?)?;
-    module.add_function(wrap_pyfunction!(distinct_words, module)?)?;
     module.add_function(wrap_pyfunction!(goal_tails, module)?)
 }

@@ -32,6 +32,7 @@ pub(super) struct League {
     /// The table's code for each team.
     pub codes: Vec<i64>,
     pub lower_division: bool,
+    pub meetings: usize,
 }
 
 impl League {
@@ -63,7 +64,12 @@ impl League {
             numbers[code as usize] = None;
         }
         check_teams(codes.len())?;
-        Ok(Self { matches, codes, lower_division: table.lower_division[rows[0]] })
+        Ok(Self {
+            matches,
+            codes,
+            lower_division: table.lower_division[rows[0]],
+            meetings: table.meetings,
+        })
     }
 
     /// The table's only league, and the numbers in it of the teams of `moment`.

@@ -1,6 +1,6 @@
 //! A table of matches as columns.
 
-use crate::error::{check_length, check_range};
+use crate::error::{check_count, check_length, check_range};
 use crate::limits::MAX_GOALS;
 use crate::{Error, Result};
 
@@ -22,6 +22,8 @@ pub struct Matches<'a> {
     pub neutral: &'a [bool],
     /// Whether the league has another above it, from which it also takes teams.
     pub lower_division: &'a [bool],
+    /// How often each pair of teams meets in a full season.
+    pub meetings: usize,
     /// Goals. A match without both is a fixture, and teaches nothing.
     pub goals: [&'a [f64]; 2],
     /// Expected goals.
@@ -79,6 +81,7 @@ impl Matches<'_> {
         check_length("league", self.league.len(), rows)?;
         check_length("neutral", self.neutral.len(), rows)?;
         check_length("lower_division", self.lower_division.len(), rows)?;
+        check_count("meetings", self.meetings as u64, 1..=1000)?;
         for side in 0..2 {
             check_length("teams", self.teams[side].len(), rows)?;
             check_known("goals", self.goals[side], rows, MAX_GOALS as f64)?;

@@ -5,7 +5,7 @@ use super::league::League;
 use super::matches::Match;
 use super::roster::Roster;
 
-/// Smaller leagues seldom play each pairing just twice.
+/// Smaller leagues often split or add rounds, so the matches left to play are not known.
 const FEWEST_TEAMS: usize = 14;
 /// The worth of a game in hand.
 const POINTS_A_MATCH: f64 = 1.37;
@@ -14,6 +14,7 @@ const LAST_PRIZE: usize = 7;
 
 /// The size and shape of the effect. Surviving a three-team relegation has a weight of 1.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "python", derive(pyo3::FromPyObject))]
 pub struct Stakes {
     /// The strength gained by a team with everything to play for in its last match.
     pub effect: f64,
@@ -32,11 +33,11 @@ impl Stakes {
     pub(super) fn shifts(&self, league: &League) -> Vec<f64> {
         let mut shifts = Vec::with_capacity(league.matches.len());
         let mut roster = Roster::new(league.codes.len());
-        let mut table = Table::new(league.codes.len());
+        let mut table = Table::new(league);
         let mut ranked = Vec::new();
         for games in league.days() {
             if roster.enter(games[0].season).is_some() {
-                table = Table::new(league.codes.len());
+                table = Table::new(league);
             }
             if self.effect != 0.0 && table.is_in_second_half() {
                 ranked.clear();
@@ -76,25 +77,29 @@ impl Stakes {
     }
 }
 
-/// This season's points, in a league taken to be a double round robin until it proves otherwise.
+/// This season's points so far. The league is taken to follow its format until it proves otherwise.
 struct Table {
+    meetings: usize,
     teams: Vec<usize>,
     points: Vec<f64>,
     visitors: Vec<Vec<usize>>,
     played: Vec<usize>,
     matches: usize,
-    repeats: usize,
+    /// Matches between teams that had already met at that ground as often as the format allows.
+    surplus: usize,
 }
 
 impl Table {
-    fn new(teams: usize) -> Self {
+    fn new(league: &League) -> Self {
+        let teams = league.codes.len();
         Self {
+            meetings: league.meetings,
             teams: Vec::new(),
             points: vec![0.0; teams],
             visitors: vec![Vec::new(); teams],
             played: vec![0; teams],
             matches: 0,
-            repeats: 0,
+            surplus: 0,
         }
     }
 
@@ -102,8 +107,9 @@ impl Table {
         let Some(goals) = game.goals else { return };
         let [home, away] = game.teams;
         self.matches += 1;
-        if self.visitors[home].contains(&away) {
-            self.repeats += 1;
+        let visits = self.visitors[home].iter().filter(|&&team| team == away).count();
+        if visits >= self.meetings.div_ceil(2) {
+            self.surplus += 1;
         } else {
             self.visitors[home].push(away);
         }
@@ -116,14 +122,20 @@ impl Table {
         }
     }
 
-    /// A swapped venue or two is let pass.
+    fn matches_per_team(&self) -> usize {
+        self.meetings * (self.teams.len() - 1)
+    }
+
+    /// Up to two surplus matches are allowed, since teams sometimes swap venues.
     fn is_in_second_half(&self) -> bool {
         let teams = self.teams.len();
-        teams >= FEWEST_TEAMS && self.repeats <= 2 && 2 * self.matches >= teams * (teams - 1)
+        teams >= FEWEST_TEAMS
+            && self.surplus <= 2
+            && 4 * self.matches >= teams * self.matches_per_team()
     }
 
     fn left(&self, team: usize) -> f64 {
-        2.0 * (self.teams.len() - 1) as f64 - self.played[team] as f64
+        self.matches_per_team() as f64 - self.played[team] as f64
     }
 
     fn projected(&self, team: usize) -> f64 {

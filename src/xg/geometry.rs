@@ -1,4 +1,4 @@
-//! From a provider's coordinates to metres, and from metres to a shot's view of the goal.
+//! Converts a provider's coordinates to metres, and metres to the features of a shot's location.
 
 use fearless_simd::dispatch;
 
@@ -8,15 +8,16 @@ use crate::{Context, Error, Result};
 /// The number of values that describe a shot's location.
 pub const FEATURES: usize = 6;
 
+/// Half the width of the goal, in metres like the constants below.
 const HALF_GOAL: f32 = 3.66;
-/// Shots from further out are too rare to fit, so they are valued from one at this distance.
+/// Shots from further out are too rare to fit, so their xG is scaled from one at this distance.
 const RANGE: f32 = 35.0;
-/// Likewise for shots from wider than this, where a cross is only called a shot if it goes in.
+/// Likewise for shots from wider than this, where a cross is recorded as a shot only if it goes in.
 const WIDTH: f32 = 16.0;
-/// On the goal line itself the view of the goal is undefined at the posts.
+/// Depths are raised to this, as the goal's angle is undefined at the posts themselves.
 const LEAST_DEPTH: f32 = 0.1;
 
-/// Where a pitch's lines fall along one axis, as rising distances from a common origin.
+/// Where a pitch's lines are along one axis, as increasing distances from a common origin.
 #[derive(Debug, Clone, Copy)]
 pub struct Markings {
     /// The coordinate that distances are measured from.
@@ -27,11 +28,11 @@ pub struct Markings {
     pub metres: [f64; 4],
 }
 
-/// Writes each coordinate's distance from the origin in metres, linear between markings and
-/// beyond the last.
+/// Writes each coordinate's distance from the origin in metres, interpolating linearly between
+/// markings and extrapolating beyond the last.
 ///
 /// # Errors
-/// If the lengths differ or the markings do not rise.
+/// If the lengths differ or the markings do not increase.
 pub fn positions(
     context: &Context,
     markings: &Markings,
@@ -39,7 +40,7 @@ pub fn positions(
     metres: &mut [f64],
 ) -> Result<()> {
     check_length("metres", metres.len(), coordinates.len())?;
-    // A piecewise-linear map is a sum of ramps, which needs no search.
+    // A piecewise-linear map is a sum of ramp functions, so no search for a segment is needed.
     let mut ramps = [(0.0, 0.0); 4];
     let (mut unit, mut metre, mut slope) = (0.0, 0.0, 0.0);
     for (index, ramp) in ramps.iter_mut().enumerate() {
@@ -63,7 +64,10 @@ pub fn positions(
 }
 
 /// The features of a shot `depth` metres from the goal line and `offset` from the middle, each
-/// scaled to about unit spread, and the factor on its odds for being out of range.
+/// scaled to a standard deviation of about 1, and a factor by which to multiply its odds.
+///
+/// A shot from out of range is moved along its line to goal until it is in range. The factor is
+/// the new distance over the old, and so is 1 for any other shot.
 ///
 /// Saved models depend on every constant here.
 #[inline(always)]

@@ -1,4 +1,4 @@
-//! A network with one hidden layer of rectified units, scored without building its inputs.
+//! Evaluates a neural network with one hidden layer of ReLU units, without a one-hot input matrix.
 
 use fearless_simd::{dispatch, f32x16, f64x8, prelude::*};
 
@@ -9,12 +9,14 @@ use crate::{Context, Error, Result};
 
 /// The width of the hidden layer.
 pub const UNITS: usize = 48;
-/// The first inputs, in which level 0 (not recorded) changes the intercept.
+/// The number of leading inputs (body part, situation and last action) for which level 0, "not
+/// recorded", selects another intercept.
 pub const DETAILS: usize = 3;
 
 const LANES: usize = 16;
-/// Shots taken through each stage together, few enough to stay in the first-level cache.
+/// The number of shots that go through each stage together, few enough to stay in the L1 cache.
 const BLOCK: usize = 64;
+/// The number of shots that a thread takes at a time.
 const TASK: usize = 256 * BLOCK;
 const NANOS_PER_SHOT: f64 = 15.0;
 /// Keeps every probability strictly between 0 and 1.
@@ -26,7 +28,7 @@ type Hidden<S> = [f32x16<S>; UNITS / LANES];
 /// The fitted weights, as one row of [`UNITS`] for each input.
 #[derive(Debug, Clone, Copy)]
 pub struct Network<'a> {
-    /// The hidden layer's intercepts.
+    /// The hidden layer's biases.
     pub bias: &'a Row,
     /// A row for each feature of the location.
     pub location: &'a [Row; FEATURES],
@@ -47,11 +49,11 @@ pub struct Shots<'a> {
     pub depth: &'a [f64],
     /// Metres from the middle of the pitch.
     pub offset: &'a [f64],
-    /// Categories, numbered in any way.
+    /// A column of codes for each input. The numbering is the caller's own: see `lookups`.
     pub codes: &'a [&'a [u16]],
     /// For each column of codes, the row of [`Network::levels`] that each code stands for.
     pub lookups: &'a [&'a [u16]],
-    /// Further measurements.
+    /// Standardised numeric inputs, one column for each row of [`Network::slopes`].
     pub numbers: &'a [&'a [f32]],
 }
 
@@ -178,7 +180,7 @@ fn load<S: Simd>(simd: S, row: &Row) -> Hidden<S> {
     vectors
 }
 
-/// Not fused, so that single precision rounds alike at every SIMD level.
+/// Adds `value * row`. The multiply-add is not fused, so that it rounds alike at every SIMD level.
 #[inline(always)]
 fn add<S: Simd>(hidden: &mut Hidden<S>, row: &Hidden<S>, value: f32) {
     for (units, &weights) in hidden.iter_mut().zip(row) {
@@ -186,6 +188,7 @@ fn add<S: Simd>(hidden: &mut Hidden<S>, row: &Hidden<S>, value: f32) {
     }
 }
 
+/// Applies ReLU and sums the weighted units, in an order that is the same at every SIMD level.
 #[inline(always)]
 fn output<S: Simd>(simd: S, hidden: Hidden<S>, weights: &Hidden<S>) -> f32 {
     let zero = f32x16::splat(simd, 0.0);

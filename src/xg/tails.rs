@@ -1,4 +1,4 @@
-//! How likely a run of shots was to bring as many goals as it did, or as few.
+//! Poisson-binomial tails: the probability that shots give at least, or at most, so many goals.
 
 use fearless_simd::dispatch;
 
@@ -15,7 +15,7 @@ const SHOTS_PER_CHECKPOINT: usize = 256;
 /// each tail keeps its relative accuracy down to about 1e-270.
 ///
 /// # Errors
-/// If an xG is outside 0 to 1, the lengths disagree, or the offsets do not rise within `xg`.
+/// If an xG is outside 0 to 1, the lengths disagree, or the offsets decrease or pass its end.
 pub fn goal_tails(
     context: &Context,
     xg: &[f64],
@@ -48,15 +48,17 @@ pub fn goal_tails(
     Ok(())
 }
 
-/// The distribution of goals so far, up to a target; all that is beyond it is one number.
+/// The distribution of goals after the shots so far, up to a target number of goals.
 #[derive(Default)]
 struct Tally {
-    /// Meaningful from `low` to `high`, and negligible elsewhere.
+    /// The probability of each number of goals from `low` to `high`. The others are negligible.
     exactly: Vec<f64>,
+    /// Scratch space for the distribution after the next shot.
     next: Vec<f64>,
     low: usize,
     high: usize,
     target: usize,
+    /// The probability of more than `target` goals.
     beyond: f64,
 }
 

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from support.mock_sources import MockSources
 
-from xgkit.downloading import files, http
+from xgkit.downloading import http, remote_files
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def mock(monkeypatch, tmp_path):
 def quick(mock, monkeypatch):
     """Do the same, with no pauses."""
     monkeypatch.setattr(http, "BACKOFF", (0, 0, 0))
-    monkeypatch.setattr(http, "turn", lambda *_: contextlib.nullcontext())
+    monkeypatch.setattr(http, "rate_limited", lambda *_: contextlib.nullcontext())
     return mock
 
 
@@ -31,4 +31,4 @@ def cache(tmp_path):
 
 @pytest.fixture
 def today(monkeypatch):
-    return lambda date: monkeypatch.setattr(files, "now", lambda: pd.Timestamp(date))
+    return lambda date: monkeypatch.setattr(remote_files, "now", lambda: pd.Timestamp(date))

@@ -8,7 +8,7 @@ from support.mock_sources import Reply
 
 import xgkit as xk
 from xgkit.downloading import http
-from xgkit.downloading.files import Site
+from xgkit.downloading.remote_files import Site
 
 PATH = "/getLeagueData/EPL/2023"
 

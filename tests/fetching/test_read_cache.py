@@ -5,7 +5,8 @@ from support import mock_sources as served
 
 import xgkit as xk
 from xgkit.downloading import statsbomb, understat
-from xgkit.downloading.files import Season
+from xgkit.downloading.remote_files import RequestedSeason
+from xgkit.reading.load import load_matches
 
 
 def test_matches_come_with_odds_and_the_coming_fixtures_and_no_request(quick):
@@ -103,8 +104,10 @@ def test_real_responses_pass_validation(quick, shared):
     assert len(xk.read_cache("EPL", 2026)) == 380
     assert len(xk.read_cache("World Cup", 2018)) == 64
 
-    shots = understat.shot_files(Season("EPL", 2020), xk.read_cache("EPL", 2020))
-    shots += statsbomb.shot_files(xk.read_cache("World Cup", 2018))
+    shots = understat.shot_files(
+        RequestedSeason("EPL", 2020), load_matches(xk.read_cache("EPL", 2020))
+    )
+    shots += statsbomb.shot_files(load_matches(xk.read_cache("World Cup", 2018)))
     files = {file.url_path: file for file in shots}
     match = data / "samples/understat/match_fixture_understatapi_14717.json"
     assert files["getMatchData/14717"].inspect(match.read_bytes()).final

@@ -5,8 +5,8 @@ from support.leagues_to_rate import league, name, odds, rate_error
 
 import xgkit as xk
 from xgkit.models.default_model import best_model
-from xgkit.models.history import History
-from xgkit.models.market import sharpest_odds
+from xgkit.odds.prices import sharpest_odds
+from xgkit.reading.load import load_matches
 
 TABLE = league()
 B365 = ["b365_home", "b365_draw", "b365_away"]
@@ -48,7 +48,7 @@ def test_each_match_takes_its_sharpest_odds_and_stale_pinnacle_last():
     table.loc[2, "pinnacle_close_home"] = 19.2  # a slip of the decimal point
     table.loc[[4, 5], "average_close_home"] = np.nan
     table.loc[5, "b365_home"] = np.nan
-    chosen = 1 / 1.04 / sharpest_odds(History.of(table), "1x2")[:, 0]
+    chosen = 1 / 1.04 / sharpest_odds(load_matches(table).timeline(), "1x2")[:, 0]
     np.testing.assert_allclose(chosen, [0.5, 0.4, 0.4, 0.4, 0.3, 0.5])
 
 
@@ -111,9 +111,9 @@ def test_history_never_looks_ahead():
 
 def test_best_model_uses_the_market_where_recent_results_have_odds():
     bare = league(title="Bare League").drop(columns=B365)
-    history = History.of(pd.concat([TABLE, bare]))
-    assert best_model(history, "Test League").market
-    assert not best_model(history, "Bare League").market
-    assert not best_model(history, "Test League", day=int(history.day[0])).market
+    timeline = load_matches(pd.concat([TABLE, bare])).timeline()
+    assert best_model(timeline, "Test League").market
+    assert not best_model(timeline, "Bare League").market
+    assert not best_model(timeline, "Test League", day=timeline.day[0]).market
     old = TABLE.assign(b365_home=TABLE["b365_home"].where(TABLE["season"] == 2010))
-    assert not best_model(History.of(old)).market
+    assert not best_model(load_matches(old).timeline()).market

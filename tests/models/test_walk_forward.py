@@ -19,7 +19,8 @@ from support.leagues_to_rate import (
 
 import xgkit as xk
 from xgkit import _core
-from xgkit.models.history import History
+from xgkit.models.rating_inputs import Moment
+from xgkit.reading.load import load_matches
 
 every_model = pytest.mark.parametrize("model", MODELS, ids=lambda model: model.name)
 TABLE = pd.concat([league(), league(6, 3, seed=1, title="Other League")], ignore_index=True)
@@ -85,10 +86,10 @@ def test_row_order_and_other_leagues_change_nothing(model):
 
 @every_model
 def test_every_simd_level_gives_the_same_bits(model, monkeypatch):
-    best = model.rates(History.of(TABLE))
+    best = model.rates(load_matches(TABLE).timeline())
     for level in _core.simd_levels():
         monkeypatch.setenv("XGKIT_SIMD", level)
-        np.testing.assert_array_equal(model.rates(History.of(TABLE)).home, best.home)
+        np.testing.assert_array_equal(model.rates(load_matches(TABLE).timeline()).home, best.home)
 
 
 @pytest.mark.parametrize("model", [MODELS[0], *MODELS[2:]], ids=lambda model: model.name)
@@ -143,12 +144,12 @@ def test_too_many_teams_are_refused(model):
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs an interval timer")
 @pytest.mark.parametrize("model", MODELS[1:3], ids=lambda model: model.name)
 def test_a_long_walk_can_be_interrupted(model):
-    history = History.of(crowd(1500, 60_000, days=20_000))
+    timeline = load_matches(crowd(1500, 60_000, days=20_000)).timeline()
     previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
     try:
         signal.setitimer(signal.ITIMER_REAL, 0.2)
         with pytest.raises(KeyboardInterrupt):
-            model.rates(history)
+            model.rates(timeline)
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, previous)
@@ -178,25 +179,40 @@ def test_newcomers_start_weak_only_in_a_top_division(model):
 
 
 @every_model
-def test_outlook_uses_only_earlier_days_and_rates_unseen_teams(model):
+def test_a_rating_distribution_uses_only_earlier_days_and_rates_unseen_teams(model):
     teams, day = [name(3), "Unseen", name(1)], DAYS[2]
-    outlooks = [
-        model.outlook(History.of(table), "Test League", 2011, teams, day.value // (86400 * 10**9))
+    last = TABLE[TABLE["league"] == "Test League"][-1:]
+    debut = last.assign(home_team="Unseen", match_id=-1)
+    whole, so_far = (
+        rating_distribution(model, pd.concat([table, debut]), teams, day)
         for table in (TABLE, TABLE[TABLE["date"] < day])
-    ]
-    np.testing.assert_array_equal(outlooks[0].mean, outlooks[1].mean)
-    np.testing.assert_array_equal(outlooks[0].covariance, outlooks[1].covariance)
-    assert outlooks[0].teams == tuple(teams)
-    assert np.linalg.eigvalsh(outlooks[0].covariance).min() > 0
-    assert np.linalg.eigvalsh(outlooks[0].daily_drift).min() > 0
+    )
+    np.testing.assert_array_equal(whole.mean, so_far.mean)
+    np.testing.assert_array_equal(whole.covariance, so_far.covariance)
+    assert len(whole.mean) == 2 * len(teams) + 2
+    assert np.linalg.eigvalsh(whole.covariance).min() > 0
+    assert np.linalg.eigvalsh(whole.daily_drift).min() > 0
 
 
-def test_a_dixon_coles_outlook_gives_the_rates_of_its_forecasts():
+def rating_distribution(model, table, teams, day):
+    timeline = load_matches(table).timeline()
+    moment = Moment(
+        league=timeline.league_names.index("Test League"),
+        season=2011,
+        day=(day - pd.Timestamp(0)).days,
+        teams=[timeline.team_names.index(team) for team in teams],
+        lower_division=False,
+    )
+    return model.rating_distribution(timeline, moment)
+
+
+def test_a_dixon_coles_rating_distribution_gives_the_rates_of_its_forecasts():
     model, table = xk.DixonColes(stakes=False), league()
     match = table.iloc[-1]
-    teams, day = [match["home_team"], match["away_team"]], match["date"].value // (86400 * 10**9)
-    outlook = model.outlook(History.of(table), "Test League", 2011, teams, day)
-    home_attack, away_attack, home_defence, away_defence, level, advantage = outlook.mean
+    ratings = rating_distribution(
+        model, table, [match["home_team"], match["away_team"]], match["date"]
+    )
+    home_attack, away_attack, home_defence, away_defence, level, advantage = ratings.mean
     logs = [level + advantage + home_attack - away_defence, level + away_attack - home_defence]
     np.testing.assert_allclose(np.exp(logs), model.predict(table).iloc[-1][:2], rtol=1e-3)
 

@@ -3,7 +3,7 @@ import pytest
 from support.samples import TEAMS, own_matches, own_shots, write
 
 import xgkit as xk
-from xgkit.reading.frames import as_matches, as_shots
+from xgkit.reading.load import load_matches, load_shots
 
 UNDATED = own_matches().iloc[:, 2:6]
 
@@ -67,7 +67,7 @@ def test_a_result_replaces_its_postponed_fixture_but_not_a_later_meeting(tmp_pat
 def test_one_id_for_two_matches_merges_nothing(tmp_path, table, change):
     table = table.assign(league="Mine")
     for source in (files(tmp_path, table, change(table)), pd.concat([table, change(table)])):
-        matches = as_matches(source)
+        matches = load_matches(source).to_frame()
         assert len(matches) == matches.match_id.nunique() == 24
 
 
@@ -91,7 +91,7 @@ def test_a_frame_that_lists_a_match_twice_is_not_analysed_but_can_be_read():
     matches = xk.read_matches(own_matches())
     twice = pd.concat([matches, matches], ignore_index=True)
     with pytest.raises(xk.InputError, match=r"row 12 repeats row 0.*read_matches"):
-        as_matches(twice)
+        load_matches(twice)
     pd.testing.assert_frame_equal(xk.read_matches(twice), matches)
 
 
@@ -99,7 +99,7 @@ def test_a_frame_that_lists_a_match_twice_is_not_analysed_but_can_be_read():
 def test_shots_listed_twice_in_one_table_count_once(columns):
     shots = xk.read_shots(own_shots().loc[:, columns])
     with pytest.warns(xk.DataWarning, match="72 such rows"):
-        pd.testing.assert_frame_equal(as_shots(pd.concat([shots, shots])), shots)
+        pd.testing.assert_frame_equal(load_shots(pd.concat([shots, shots])).to_frame(), shots)
 
 
 def test_shots_that_look_alike_are_not_copies_unless_their_id_says_so():

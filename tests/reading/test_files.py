@@ -7,8 +7,13 @@ from support.samples import own_matches, own_shots, write
 
 import xgkit as xk
 from xgkit.limits import MAX_FILE_BYTES, MAX_JSON_DEPTH
-from xgkit.reading.readers import read_saved_shots, read_table
+from xgkit.reading.options import Options
+from xgkit.reading.sources import read_source
 from xgkit.tables.schema import odds_columns
+
+
+def read_table(source):
+    return read_source(source, Options(), None).to_frame()
 
 
 def csv(table, **options):

@@ -9,10 +9,12 @@ import pytest
 from support.samples import own_matches, write
 
 import xgkit as xk
-from xgkit.reading.frames import as_matches
+from xgkit.reading.load import load_matches
 
 B365 = ["b365_home", "b365_draw", "b365_away"]
 TEAMS = ["home_team", "away_team"]
+XG = ["home_xg", "away_xg"]
+EXCEL_EPOCH = pd.Timestamp("1899-12-30")
 
 
 @pytest.fixture(scope="module")
@@ -92,10 +94,27 @@ def test_a_folder_of_match_files_names_the_file_at_fault(tmp_path, shots):
 def test_two_sources_stacked_in_one_frame_never_count_twice(season):
     other = season.assign(match_id=season.index, home_xg=np.nan, away_xg=np.nan)
     both = pd.concat([other.replace({season.home_team[0]: "Another Name"}), season])
-    with pytest.raises(xk.InputError, match="two sources"):
-        as_matches(both)
+    with pytest.raises(xk.InputError, match="would count twice"):
+        load_matches(both)
+    with pytest.raises(xk.InputError, match=r"two sources.*Another Name.*separately"):
+        xk.read_matches(both)
     with pytest.warns(xk.DataWarning, match="Another Name"):
-        pd.testing.assert_frame_equal(xk.read_matches(both), season, check_dtype=False)
+        separately = xk.read_matches([both[:380].drop(columns=XG), both[380:]])
+    pd.testing.assert_frame_equal(separately, season, check_dtype=False)
+
+
+def test_stacked_sources_are_merged_only_if_they_agree(season):
+    other = season.assign(match_id=season.index, home_xg=np.nan, away_xg=np.nan)
+    merged = xk.read_matches(pd.concat([other, season]))
+    pd.testing.assert_frame_equal(merged, season, check_dtype=False)
+    other.loc[5, "date"] += pd.Timedelta(days=1)
+    with pytest.raises(xk.InputError, match="two sources"):
+        xk.read_matches(pd.concat([other, season]))
+
+
+def test_a_one_day_tournament_read_twice_is_not_taken_for_two_sources():
+    day = pd.DataFrame({"date": "2024-06-01", "home": "A", "away": [*"BCD"], "score": "1-0"})
+    assert len(xk.read_matches([day, day])) == len(xk.read_matches(pd.concat([day, day]))) == 3
 
 
 def test_a_season_is_not_cut_at_new_year_because_pairs_meet_often(season):
@@ -113,7 +132,7 @@ def test_a_season_is_not_cut_at_new_year_because_pairs_meet_often(season):
 def test_fractional_and_american_odds(tmp_path, prices):
     table = own_matches().assign(**dict(zip(B365, prices, strict=True)))
     for source in (table, write(tmp_path, "odds.csv", table)):
-        assert (as_matches(source)[B365] == [1.5, 4, 2]).all(axis=None)
+        assert (load_matches(source).to_frame()[B365] == [1.5, 4, 2]).all(axis=None)
 
 
 def test_long_decimal_odds_are_not_taken_for_american():
@@ -126,7 +145,7 @@ def test_unusable_odds_in_one_of_our_own_tables_are_refused(price):
     matches = xk.demo_data().matches.copy()
     matches.loc[9, "b365_draw"] = price
     with pytest.raises(xk.InputError, match="row 9: b365_draw"):
-        as_matches(matches)
+        load_matches(matches).to_frame()
 
 
 def test_our_own_table_is_read_back_unchanged():
@@ -148,8 +167,9 @@ def test_a_retyped_team_is_one_team(tmp_path, season, slip):
     assert read.home_team.equals(season.home_team)
 
 
-def test_dates_that_a_spreadsheet_half_converted_are_refused(season):
-    dates = [f"{day:%Y-%d-%m}" if day.day <= 12 else f"{day:%d/%m/%Y}" for day in season.date]
+@pytest.mark.parametrize("show", [str, lambda text: (pd.Timestamp(text) - EXCEL_EPOCH).days])
+def test_dates_that_a_spreadsheet_half_converted_are_refused(season, show):
+    dates = [show(f"{d:%Y-%d-%m}") if d.day <= 12 else f"{d:%d/%m/%Y}" for d in season.date]
     with pytest.raises(xk.InputError, match="swapped their day and month"):
         xk.read_matches(season.assign(date=dates))
 

@@ -5,7 +5,8 @@ import pytest
 from support.samples import TEAMS, own_matches, write
 
 import xgkit as xk
-from xgkit.competitions.leagues import LEAGUES, league_name, season_label, season_year
+from xgkit.competitions.leagues import LEAGUES, league_name
+from xgkit.competitions.seasons import season_label, season_year
 from xgkit.reading.parsing.hints import Hints, path_hints
 
 EPL = "ENG-Premier League"

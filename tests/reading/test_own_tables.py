@@ -1,11 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support.samples import own_matches, own_shots, write
+from support.samples import assert_tidy, checked, own_matches, own_shots, write
 
 import xgkit as xk
-from xgkit.reading.frames import as_matches, as_shots, as_table
-from xgkit.reading.tidying.screen import screened
+from xgkit.reading.load import load_matches, load_shots
 from xgkit.tables.schema import MATCH_COLUMNS, UNKNOWN_TEAM
 
 LEAST = pd.DataFrame(
@@ -27,7 +26,7 @@ def test_the_least_table_of_matches():
     assert list(matches) == list(MATCH_COLUMNS)
     assert (matches.league[0], matches.home_goals[0]) == ("Unknown league", 2)
     with pytest.raises(xk.InputError, match="needs date"):
-        as_matches(matches, needs=["date"])
+        load_matches(matches).require_any_dates()
 
 
 def test_a_side_without_shots_is_named_only_if_the_table_names_it():
@@ -79,14 +78,14 @@ def test_a_match_with_no_xg_at_all_is_missing_and_not_zero():
     with pytest.warns(xk.DataWarning, match=r"every xG is 0 or blank.*\(match 2\)"):
         shots = xk.read_shots(LEAST.assign(xG=[0.1, 0, 0.3, 0, None]))
     assert shots.xg.isna().tolist() == [False, False, False, True, True]
-    assert screened(shots, ())
+    assert_tidy(shots)
 
 
 def test_shots_with_places_but_no_xg_are_read_but_not_analysed():
     shots = xk.read_shots(LEAST.drop(columns="xG").assign(x=99, y=40))
     assert shots.x.tolist() == [99] * 5
     with pytest.raises(xk.InputError, match="needs xg"):
-        as_shots(shots, needs=["xg"])
+        load_shots(shots).require("xg")
 
 
 def test_probabilities_named_like_odds_are_left_alone(tmp_path):
@@ -130,8 +129,8 @@ ODD = {
 @pytest.mark.parametrize("table", [own_matches(), own_shots()], ids=["matches", "shots"])
 @pytest.mark.parametrize("how", ODD)
 def test_any_kind_of_frame_gives_the_same_table(table, how):
-    ours = as_table(table)
-    pd.testing.assert_frame_equal(as_table(ODD[how](ours)).reset_index(drop=True), ours)
+    ours = checked(table)
+    pd.testing.assert_frame_equal(checked(ODD[how](ours)).reset_index(drop=True), ours)
 
 
 @pytest.mark.parametrize("table", [own_matches(), own_shots()], ids=["matches", "shots"])
@@ -139,8 +138,8 @@ def test_a_frame_keeps_its_index_order_and_extras_and_is_not_changed(table):
     given = table.sample(frac=1, random_state=0).assign(tags=lambda t: [[n] for n in range(len(t))])
     given.index = ["same"] * len(given)
     before = given.copy()
-    for found in (as_table(given), as_table(as_table(given))):
-        assert screened(found, ())
+    for found in (checked(given), checked(checked(given))):
+        assert_tidy(found)
         assert found.index.equals(given.index)
         assert found.match_id.tolist() == given.match_id.tolist()
         assert found.tags.tolist() == given.tags.tolist()
@@ -172,15 +171,15 @@ def test_editing_a_table_that_was_read_leaves_its_source_alone():
     ],
 )
 def test_a_bad_edit_to_one_of_our_tables_is_caught(table, column, value, message):
-    ours = as_table(table)
+    ours = checked(table)
     ours[column] = ours[column].mask(ours.index == 3, value)
     with pytest.raises(xk.InputError, match=message):
-        as_matches(ours, needs=["b365_home", "b365_draw", "b365_away"])
+        load_matches(ours).to_frame()
 
 
 def test_a_harmless_edit_is_tidied():
-    ours = as_table(own_matches()).assign(league="EPL", home_team=lambda t: t.home_team + " ")
-    tidied = as_matches(ours)
+    ours = checked(own_matches()).assign(league="EPL", home_team=lambda t: t.home_team + " ")
+    tidied = load_matches(ours).to_frame()
     assert set(tidied.league) == {"ENG-Premier League"}
     assert tidied.home_team.tolist() == own_matches().home_team.tolist()
 

@@ -10,7 +10,7 @@ from support.samples import (
 )
 
 import xgkit as xk
-from xgkit.reading.readers import parse_table
+from xgkit.reading.sources import read_content
 from xgkit.tables.pitches import STATSBOMB
 from xgkit.tables.schema import MATCH_COLUMNS, SHOT_COLUMNS
 
@@ -157,7 +157,7 @@ def test_statsbomb_events_find_their_matches_file(tmp_path):
 def test_statsbomb_events_alone_claim_no_venue(tmp_path):
     content = write(tmp_path, "55.json", statsbomb_events()).read_bytes()
     with pytest.warns(xk.DataWarning, match="no StatsBomb matches file"):
-        shots = parse_table(content, "events/55.json")
+        shots = read_content(content, "events/55.json").to_frame()
     assert shots.neutral.all()
     assert figures(xk.read_matches(shots)) == pytest.approx([1, 1, 0.2, 0.75])
 

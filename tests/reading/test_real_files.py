@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from support.samples import assert_tidy
 
 import xgkit as xk
-from xgkit.reading.tidying.screen import screened
 
 pytestmark = pytest.mark.filterwarnings("ignore::xgkit.DataWarning")
 
@@ -64,13 +64,13 @@ def test_every_file_gives_its_matches_and_goals_or_is_refused_by_cause(shared):
         assert (len(matches), (matches.home_goals + matches.away_goals).sum()) == counted(path), (
             path
         )
-        assert screened(matches, ()), path
+        assert_tidy(matches)
         if year := re.search(r"_((19|20)\d\d)(?!\d)", path.name):
             assert set(matches.season) == {int(year[1])}, path
 
 
 def test_chained_shots_add_up_to_understats_own_match_xg(shared, real_shots):
-    assert screened(real_shots, ())
+    assert_tidy(real_shots)
     theirs = xk.read_matches(shared / "data/understat/matches")
     both = xk.read_matches(real_shots).merge(theirs, on=["match_id", "league", "season"])
     gap = np.maximum(abs(both.home_xg_x - both.home_xg_y), abs(both.away_xg_x - both.away_xg_y))

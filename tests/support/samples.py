@@ -2,9 +2,12 @@
 
 import itertools
 import json
+import warnings
 
 import numpy as np
 import pandas as pd
+
+from xgkit.reading.load import load_table
 
 TEAMS = ["Málaga Rovers", "Köln Vale", "Port-Émile", "Oakby"]
 
@@ -19,6 +22,17 @@ def write(folder, name, content):
         content = json.dumps(content)
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
+
+
+def checked(source):
+    """Return a source as an analysis would see it."""
+    return load_table(source).to_frame()
+
+
+def assert_tidy(table):
+    """Check that the validator finds nothing in a frame to change or to warn of."""
+    with warnings.catch_warnings(action="error"):
+        pd.testing.assert_frame_equal(checked(table), table, check_exact=True)
 
 
 def own_matches(start="2020-08-14", teams=TEAMS, seed=0):

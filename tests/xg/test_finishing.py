@@ -80,6 +80,12 @@ def test_row_order_does_not_matter():
     pd.testing.assert_frame_equal(xk.finishing(shots[::-1]), xk.finishing(shots))
 
 
+def test_the_sources_are_kept():
+    shots = table(xg=[0.1])
+    shots.attrs["sources"] = ("Understat",)
+    assert xk.finishing(shots).attrs["sources"] == ("Understat",)
+
+
 def test_shots_without_a_player_are_reported():
     with pytest.warns(xk.DataWarning, match="1 of 2 shots have no player"):
         assert xk.finishing(table(player=["Ana", None]))["shots"].tolist() == [1]

@@ -3,10 +3,10 @@ import pytest
 from support.attempts import synthetic_shots
 
 import xgkit as xk
-from xgkit.xg.attempts import Attempts
-from xgkit.xg.columns import Columns
-from xgkit.xg.pitch import Pitch
-from xgkit.xg.training import Examples, fit_classifier
+from xgkit.xg.coordinates import Pitch
+from xgkit.xg.shot_features import ShotFeatures
+from xgkit.xg.shot_rows import ShotRows
+from xgkit.xg.training import TrainingSet, fit_classifier
 
 metrics = pytest.importorskip("sklearn.metrics")
 UNSEEN = synthetic_shots(20_000, seed=1)
@@ -56,11 +56,11 @@ def test_the_goalkeeper_is_placed_against_the_line_of_the_shot():
 def test_the_kernel_gives_what_scikit_learn_does():
     shots = synthetic_shots(1_500).query("x > 0.75 and 0.32 < y < 0.68")
     extra = {"pressure": "number", "surface": "category"}
-    columns = Columns(shots, extra)
-    attempts = Attempts.read(columns, extra, Pitch.of("understat"), strict=True)
-    examples = Examples.of(attempts, extra, columns.goals())
-    matrix = examples.matrix(np.arange(len(shots)), np.ones((len(shots), 5), bool))
-    theirs = np.sort(fit_classifier(examples).predict_proba(matrix)[:, 1])
+    rows = ShotRows.read(shots, extra)
+    features = ShotFeatures.of(rows, extra, Pitch.of("understat"), strict=True)
+    training = TrainingSet.of(features, extra, rows.goals())
+    matrix = training.design_matrix(np.arange(len(shots)), np.ones((len(shots), 5), bool))
+    theirs = np.sort(fit_classifier(training).predict_proba(matrix)[:, 1])
     ours = np.sort(xk.XGModel().fit(shots, extra=list(extra)).predict(shots))
     shift = np.log(ours / (1 - ours)) - np.log(theirs / (1 - theirs))
     assert np.ptp(shift) < 2e-3, "only the intercept is set anew"

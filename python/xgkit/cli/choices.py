@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
 
 from typer import Option
 
@@ -12,7 +12,10 @@ from xgkit.cli.parsing import items, parts
 from xgkit.errors import InputError
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from xgkit.tables.matches import Matches
+    from xgkit.tables.shots import Shots
+
+_Table = TypeVar("_Table", bound="Matches | Shots")
 
 MODEL_NAMES = "dynamic, market, dixon-coles, or a rolling model such as xg_ema_35"
 
@@ -56,7 +59,7 @@ def model_named(name: str) -> "xk.Model":
 
 
 @dataclass(frozen=True)
-class Rulings:
+class TableOptions:
     """A league's deductions and tie-breaks."""
 
     deduct: Annotated[
@@ -114,6 +117,10 @@ class Scorer:
             "strict": self.strict,
         }
 
-    def applied(self, table: "pd.DataFrame") -> "pd.DataFrame":
+    def applied(self, table: _Table) -> "_Table | Shots":
         """Return `table`, with the model's xG if one was asked for."""
-        return self.model().add_xg(table, **self.arguments()) if self.xg_model else table
+        from xgkit.reading.load import load_shots
+
+        if not self.xg_model:
+            return table
+        return load_shots(self.model().add_xg(table.to_frame(), **self.arguments()))

@@ -10,31 +10,17 @@ from xgkit._display import Block
 from xgkit.cli.choices import OneModel, model_named
 from xgkit.cli.inputs import Data, Odds
 from xgkit.cli.outputs import Output, Plot, draw, working
-from xgkit.cli.wording import styled
+from xgkit.cli.text_tables import styled
 from xgkit.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_OUTCOMES = {"home": "1", "draw": "X", "away": "2"}
-_FIXTURES = {
-    "date": ("Date", "%Y-%m-%d"),
-    "home_team": ("Home", ""),
-    "away_team": ("Away", ""),
-    **{f"p_{outcome}": (sign, ".0%") for outcome, sign in _OUTCOMES.items()},
-    **{f"fair_{outcome}": (f"Fair {sign}", ".2f") for outcome, sign in _OUTCOMES.items()},
-    **{f"edge_{outcome}": (f"Edge {sign}", "+z.0%") for outcome, sign in _OUTCOMES.items()},
-}
-_RATINGS = {
-    "rank": ("#", "d"),
-    "team": ("Team", ""),
-    "strength": ("Strength", "+z.2f"),
-    "strength_se": ("SE", ".2f"),
-    "attack": ("Attack", "+z.2f"),
-    "defence": ("Defence", "+z.2f"),
-    "scores": ("Scores", ".2f"),
-    "concedes": ("Concedes", ".2f"),
-}
+_FIXTURES = (
+    *("date", "home_team", "away_team", "p_home", "p_draw", "p_away"),
+    *("fair_home", "fair_draw", "fair_away", "edge_home", "edge_draw", "edge_away"),
+)
+_RATINGS = ("rank", "team", "strength", "strength_se", "attack", "defence", "scores", "concedes")
 
 
 def forecast(
@@ -97,12 +83,11 @@ def ratings(
 ) -> None:
     """Each team's attack and defence after the last result."""
     from xgkit.models.default_model import best_model
-    from xgkit.models.history import History
 
     out.check(data.paths, prices.odds, plot=plot)
     with working("Rating teams"):
         matches = prices.joined(data.history(), data)
-        chosen = model_named(model) if model else best_model(History.of(matches))
+        chosen = model_named(model) if model else best_model(matches.timeline())
         if isinstance(chosen, xk.DynamicRatings):
             table = chosen.ratings(matches)
             if plot:

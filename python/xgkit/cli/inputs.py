@@ -1,18 +1,23 @@
 """The options that say which data to read, and reading it."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 import xgkit as xk
 from xgkit.cli.parsing import items, pairs
+from xgkit.competitions.leagues import league_name
+from xgkit.competitions.seasons import season_year
 from xgkit.errors import InputError
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from xgkit.reading.converting.layout import Kind
+    from xgkit.tables.matches import Matches
+    from xgkit.tables.shots import Shots
 
 League = Annotated[
     list[str] | None,
@@ -51,81 +56,95 @@ class Data:
     @property
     def leagues(self) -> list[str]:
         """The chosen leagues, by their full names."""
-        from xgkit.competitions.leagues import league_name
-
         return list(dict.fromkeys(map(league_name, items(self.league))))
 
     @property
     def seasons(self) -> list[int]:
         """The chosen seasons' starting years, in order."""
-        from xgkit.competitions.leagues import season_year
-
         return sorted(set(map(season_year, items(self.season))))
 
-    def finest(self, *, history: bool = False) -> "pd.DataFrame":
+    def shots_or_matches(self, *, history: bool = False) -> "Matches | Shots":
         """Return the chosen seasons' shots, or else matches. `history` keeps earlier files too."""
         if not self.paths:
             with suppress(InputError):
                 return self._cached(self.seasons, shots=True)
             return self._cached(self.seasons)
-        return self._chosen(self._read(add_up=False), history=history)
+        return self._chosen(self.read(self.paths, None, self.column), history=history)
 
-    def shots(self) -> "pd.DataFrame":
+    def shots(self) -> "Shots":
         """Return the chosen seasons' shots."""
-        from xgkit.reading.frames import as_shots
+        from xgkit.reading.load import load_shots
 
-        return as_shots(self.finest()) if self.paths else self._cached(self.seasons, shots=True)
+        return load_shots(
+            self.shots_or_matches() if self.paths else self._cached(self.seasons, shots=True)
+        )
 
-    def history(self) -> "pd.DataFrame":
+    def history(self) -> "Matches":
         """Return the matches of the chosen seasons, and earlier ones for models to learn from."""
-        import pandas as pd
+        from xgkit.tables.chances import matches_of
+        from xgkit.tables.match_ids import with_unique_ids
+        from xgkit.tables.matches import Matches
 
         if self.paths:
-            return self._chosen(self._read(add_up=True), history=True)
+            return matches_of(
+                self._chosen(self.read(self.paths, "matches", self.column), history=True)
+            )
         tables = [self._cached(self.seasons)]
         for league in self.leagues:
             with suppress(InputError):  # the cache goes back no further
                 for year in count(self.seasons[-1] - 1, -1):
                     if year not in self.seasons:
-                        tables.append(xk.read_cache(league, year))
-        matches = pd.concat(tables[::-1], ignore_index=True)
-        matches.attrs = tables[0].attrs
-        return matches
+                        tables.append(self._cached([year], [league]))
+        return with_unique_ids(Matches.concat([matches_of(table) for table in tables[::-1]]))
 
-    def naming(self) -> dict[str, Any]:
-        """Return the reading options. A lone league or season names the files that name none."""
-        return {
-            "league": self.leagues[0] if len(self.leagues) == 1 else None,
-            "season": self.seasons[0] if len(self.seasons) == 1 else None,
-            "dayfirst": self.dayfirst,
-            "encoding": self.encoding,
-        }
+    def read(
+        self, paths: list[str], kind: "Kind | None", columns: list[str] | None = None
+    ) -> "Matches | Shots":
+        """Read files. A lone league or season names those that do not name their own."""
+        from xgkit.reading.options import Options
+        from xgkit.reading.sources import read_source
 
-    def _read(self, *, add_up: bool) -> "pd.DataFrame":
-        from xgkit.reading.readers import read_table
-
-        return read_table(
-            self.paths, columns=column_names(self.column), add_up=add_up, **self.naming()
+        options = Options.of(
+            league=self.leagues[0] if len(self.leagues) == 1 else None,
+            season=self.seasons[0] if len(self.seasons) == 1 else None,
+            columns=column_names(columns),
+            dayfirst=self.dayfirst,
+            encoding=self.encoding,
         )
+        return read_source(paths, options, kind)
 
-    def _cached(self, seasons: list[int], *, shots: bool = False) -> "pd.DataFrame":
+    def _cached(
+        self, seasons: list[int], leagues: list[str] | None = None, *, shots: bool = False
+    ) -> "Matches | Shots":
+        from xgkit.reading.load import load_table
+
         if not self.leagues or not seasons:
             raise InputError("give files or folders, or --league and --season to read a download")
-        return xk.read_cache(self.leagues, seasons, shots=shots)
+        return load_table(xk.read_cache(leagues or self.leagues, seasons, shots=shots))
 
-    def _chosen(self, table: "pd.DataFrame", *, history: bool) -> "pd.DataFrame":
-        choices: dict[str, list[Any]] = {"league": self.leagues, "season": self.seasons}
-        for name, chosen in choices.items():
-            if not chosen:
-                continue
-            held = sorted(table[name].dropna().unique().tolist())
-            if absent := [choice for choice in chosen if choice not in held]:
-                others = ", ".join(map(str, held)) or "none"
-                raise InputError(f"the data has no {name} {absent[0]!r}; it has {others}")
-            if name == "season" and history:
-                chosen = [year for year in held if year <= chosen[-1]]
-            table = table[table[name].isin(chosen)]
-        return table
+    def _chosen(self, table: "Matches | Shots", *, history: bool) -> "Matches | Shots":
+        """Keep the chosen leagues and seasons, and with `history` the seasons before those."""
+        import numpy as np
+
+        from xgkit.tables.matches import NO_SEASON, Matches
+
+        if not self.leagues and not self.seasons:
+            return table
+        matches = table if isinstance(table, Matches) else table.matches
+        _require("league", self.leagues, matches.leagues_present)
+        kept = matches.leagues.where(lambda name: not self.leagues or name in self.leagues)
+        if self.seasons:
+            held = sorted(set(matches.season[kept].tolist()) - {NO_SEASON})
+            _require("season", self.seasons, held)
+            earlier = [year for year in held if history and year < self.seasons[-1]]
+            kept &= np.isin(matches.season, [*earlier, *self.seasons])
+        return table.take(kept) if isinstance(table, Matches) else table.of_matches(kept)
+
+
+def _require(name: str, chosen: Sequence[object], held: Sequence[object]) -> None:
+    if absent := [choice for choice in chosen if choice not in held]:
+        others = ", ".join(map(str, held)) or "none"
+        raise InputError(f"the data has no {name} {absent[0]!r}; it has {others}")
 
 
 @dataclass(frozen=True)
@@ -141,15 +160,17 @@ class Odds:
         Option(metavar="NAME=NAME", help="Pair two names of a team, if they are not found to be."),
     ] = None
 
-    def joined(self, matches: "pd.DataFrame", data: Data) -> "pd.DataFrame":
+    def joined(self, matches: "Matches", data: Data) -> "Matches":
         """Return `matches` with any odds that were given."""
-        from xgkit.reading.readers import read_table
-
         if not self.odds:
             return matches
-        prices = read_table(self.odds, add_up=True, **data.naming())
-        aliases = pairs("--alias", self.alias, "Wolverhampton Wanderers=Wolves")
-        return xk.add_odds(matches, prices, aliases=aliases)
+        from xgkit.joining.add_odds import with_odds
+        from xgkit.tables.chances import matches_of
+
+        prices = matches_of(data.read(self.odds, "matches"))
+        return with_odds(
+            matches, prices, pairs("--alias", self.alias, "Wolverhampton Wanderers=Wolves")
+        )
 
 
 def column_names(option: list[str] | None) -> dict[str, str] | None:

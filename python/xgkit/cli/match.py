@@ -10,11 +10,13 @@ import xgkit as xk
 from xgkit.cli.choices import Rebounds, ReboundsOption, Scorer, Seed
 from xgkit.cli.inputs import Data
 from xgkit.cli.outputs import Output, Plot, draw
-from xgkit.cli.wording import season_heading
+from xgkit.cli.text_tables import season_heading
 from xgkit.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from xgkit.tables.shots import Shots
 
 _NUMBERS = re.compile(r"[\[\]\s,;]*((nan|inf|[-+]?[\d.]+(e[-+]?\d+)?)([\[\]\s,;]+|$))*", re.I)
 _FIGURES = ("home_win", "draw", "away_win", "home_xpts", "away_xpts")
@@ -83,33 +85,37 @@ def _numbers(option: str, text: str | None) -> list[float]:
         raise InputError(f"{option} is {text!r}, but must list xG such as 0.08,0.32") from None
 
 
-def _one_match(
-    shots: "pd.DataFrame", match_id: str | None, home: str | None, away: str | None
-) -> "pd.DataFrame":
-    matches = shots.drop_duplicates("match_id")
-    for column, wanted in {"match_id": match_id, "home_team": home, "away_team": away}.items():
-        if wanted is not None:
-            matches = matches[matches[column].astype(str).str.casefold() == wanted.casefold()]
-            if matches.empty:
-                raise InputError(f"no such match has the {column} {wanted!r}; check its spelling")
-    if len(matches) > 1:
-        ids = ", ".join(matches["match_id"].head(3).astype(str))
+def _one_match(shots: "Shots", match_id: str | None, home: str | None, away: str | None) -> "Shots":
+    import numpy as np
+
+    from xgkit.tables.find_names import find_team
+
+    matches = shots.matches
+    ids, fits = matches.ids().astype(str), np.ones(len(matches), np.bool_)
+    if match_id is not None:
+        fits = np.char.lower(ids) == match_id.lower()
+    for team, side in ((home, matches.home), (away, matches.away)):
+        if team is not None:
+            fits &= side == matches.team_names.index(find_team(team, matches.teams_present))
+    if not fits.any():
+        asked = {"match_id": match_id, "home_team": home, "away_team": away}
+        named = " and ".join(f"the {name} {value!r}" for name, value in asked.items() if value)
+        raise InputError(f"no such match has {named}; check its spelling")
+    if fits.sum() > 1:
         raise InputError(
-            f"{len(matches):,} matches fit; choose with --home, --away and --season, "
-            f"or with --id ({ids} ...)"
+            f"{fits.sum():,} matches fit; choose with --home, --away and --season, "
+            f"or with --id ({', '.join(ids[fits][:3])} ...)"
         )
-    return shots[shots["match_id"].isin(matches["match_id"])]
+    return shots.of_matches(fits)
 
 
-def _chances(shots: "pd.DataFrame", rebounds: Rebounds) -> tuple[Any, Any, str]:
+def _chances(shots: "Shots", rebounds: Rebounds) -> tuple[Any, Any, str]:
     """Return each side's chances, and a title for the match."""
-    from xgkit.reading.frames import as_shots
-    from xgkit.tables.chances import Chances
+    from xgkit.tables.chances import add_up
 
-    chances = Chances.of(as_shots(shots, needs=("xg",)), rebounds.value)
-    [row] = chances.matches.to_dict("records")
-    scored = chances.matches["home_goals"].notna().all()
-    score = f"{row['home_goals']:.0f}-{row['away_goals']:.0f}" if scored else "v"
+    chances = add_up(shots.require("xg"), rebounds.value)
+    [row] = chances.matches.to_frame().to_dict("records")
+    score = f"{row['home_goals']:.0f}-{row['away_goals']:.0f}" if chances.matches.played[0] else "v"
     title = (
         f"{row['home_team']} {score} {row['away_team']}, xG {row['home_xg']:.2f} to "
         f"{row['away_xg']:.2f} ({season_heading(row['league'], row['season'])})"

@@ -1,5 +1,6 @@
 """The options that say where results go, and writing them."""
 
+import datetime
 import errno
 import json
 import os
@@ -135,7 +136,7 @@ def _as_json(table: "pd.DataFrame") -> str:
 
 
 def _plain(value: Any) -> Any:
-    return value.isoformat() if hasattr(value, "isoformat") else str(value)
+    return value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)
 
 
 def draw(path: Path, chart: Callable[..., Any], *arguments: Any) -> None:

@@ -8,7 +8,7 @@ from typer import Option, echo
 
 import xgkit as xk
 from xgkit._display import printable
-from xgkit.cli.choices import Rulings, Scorer
+from xgkit.cli.choices import Scorer, TableOptions
 from xgkit.cli.inputs import Data, Odds
 from xgkit.cli.outputs import check_targets, working
 from xgkit.errors import DataWarning, warn
@@ -17,7 +17,7 @@ from xgkit.errors import DataWarning, warn
 def report(
     data: Data,
     prices: Odds,
-    rulings: Rulings,
+    table_options: TableOptions,
     scorer: Scorer,
     output: Annotated[
         Path, Option("--output", "-o", metavar="FILE", help="The page to write.")
@@ -29,17 +29,18 @@ def report(
 ) -> None:
     """Write one self-contained web page of tables and charts."""
     from xgkit.reporting.build import without_folders
+    from xgkit.tables.chances import matches_of
 
     check_targets([output], data.paths, prices.odds, scorer.files)
     season = data.seasons[0] if len(data.seasons) == 1 else None
     with working("Writing the report") as progress:
         with warnings.catch_warnings(record=True, action="always", category=DataWarning) as caught:
-            source = scorer.applied(data.finest(history=season is not None))
+            source = scorer.applied(data.shots_or_matches(history=season is not None))
             # Beside its shots, the cache has fixtures and odds.
-            matches = prices.joined(source if data.paths else data.history(), data)
-        doubts = list(dict.fromkeys(str(warning.message) for warning in caught or ()))
-        for doubt in doubts:
-            warn(doubt)
+            matches = prices.joined(matches_of(source) if data.paths else data.history(), data)
+        messages = list(dict.fromkeys(str(warning.message) for warning in caught or ()))
+        for message in messages:
+            warn(message)
         xk.report(
             source,
             output,
@@ -47,8 +48,8 @@ def report(
             season=season,
             title=title,
             fill_fixtures=fill_fixtures,
-            notes=[without_folders(doubt, data.paths, prices.odds) for doubt in doubts],
+            notes=[without_folders(message, data.paths, prices.odds) for message in messages],
             progress=progress,
-            **rulings.arguments(),
+            **table_options.arguments(),
         )
     echo(printable(f"Wrote {output}"))

@@ -7,7 +7,7 @@ from typer import Option
 
 import xgkit as xk
 from xgkit._display import Block
-from xgkit.cli.choices import AsOf, Award, OneModel, Rulings, Seed, Sims, model_named
+from xgkit.cli.choices import AsOf, Award, OneModel, Seed, Sims, TableOptions, model_named
 from xgkit.cli.inputs import Data, Odds
 from xgkit.cli.outputs import Output, Plot, draw, working
 from xgkit.cli.parsing import parts, scores
@@ -17,7 +17,7 @@ from xgkit.errors import InputError
 def season(
     data: Data,
     prices: Odds,
-    rulings: Rulings,
+    table_options: TableOptions,
     out: Output,
     replay: Annotated[
         bool, Option("--replay", help="Replay the matches played, from their shots, instead.")
@@ -50,12 +50,14 @@ def season(
     """Title, top-place and relegation odds from simulated seasons."""
     import pandas as pd
 
+    from xgkit.tables.matches import Matches
+
     out.check(data.paths, prices.odds, plot=plot)
     if len(data.seasons) > 1:
         raise InputError("give one --season; earlier ones in the data are the model's history")
     if replay and (model or as_of or result or prices.odds or fill_fixtures):
         raise InputError("--replay takes no --model, --as-of, --result, --odds or --fill-fixtures")
-    options = {"n_sims": sims, "seed": seed, "zones": _zones(zone), **rulings.arguments()}
+    options = {"n_sims": sims, "seed": seed, "zones": _zones(zone), **table_options.arguments()}
     options["awarded"] = scores("--award", award)
     options["season"] = data.seasons[0] if data.seasons else None
     if not replay:
@@ -65,9 +67,9 @@ def season(
 
     seasons: list[xk.SeasonOdds] = []
     with working("Simulating seasons") as progress:
-        table = data.finest() if replay else prices.joined(data.history(), data)
-        leagues = sorted(table["league"].unique())
-        if len(leagues) > 1 and (plot or result or rulings.deduct or award):
+        table = data.shots_or_matches() if replay else prices.joined(data.history(), data)
+        leagues = (table if isinstance(table, Matches) else table.matches).leagues_present
+        if len(leagues) > 1 and (plot or result or table_options.deduct or award):
             raise InputError(
                 f"those options are for one league; add --league: {', '.join(leagues)}"
             )

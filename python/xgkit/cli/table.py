@@ -8,42 +8,34 @@ from typer import Option
 
 import xgkit as xk
 from xgkit._display import Block
-from xgkit.cli.choices import AsOf, Award, Rebounds, ReboundsOption, Rulings, Scorer, Seed, Sims
+from xgkit.cli.choices import (
+    AsOf,
+    Award,
+    Rebounds,
+    ReboundsOption,
+    Scorer,
+    Seed,
+    Sims,
+    TableOptions,
+)
 from xgkit.cli.inputs import Data
 from xgkit.cli.outputs import Output, Plot, draw, working
 from xgkit.cli.parsing import scores
-from xgkit.cli.wording import by_season
+from xgkit.cli.text_tables import by_season
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_STANDINGS = {
-    "position": ("#", "d"),
-    "team": ("Team", ""),
-    "played": ("P", "d"),
-    "won": ("W", "d"),
-    "drawn": ("D", "d"),
-    "lost": ("L", "d"),
-    "goals_for": ("GF", "d"),
-    "goals_against": ("GA", "d"),
-    "points": ("Pts", "d"),
-    "xg_for": ("xGF", ".1f"),
-    "xg_against": ("xGA", ".1f"),
-    "xpts": ("xPts", ".1f"),
-    "luck": ("Luck", "+z.1f"),
-    "xposition": ("x#", ".0f"),
-}
-_MATCHES = {
-    "date": ("Date", "%Y-%m-%d"),
-    "home_team": ("Home", ""),
-    "away_team": ("Away", ""),
-    "home_goals": ("HG", ".0f"),
-    "away_goals": ("AG", ".0f"),
-    "home_xg": ("HxG", ".2f"),
-    "away_xg": ("AxG", ".2f"),
-    "home_xpts": ("HxPts", ".2f"),
-    "away_xpts": ("AxPts", ".2f"),
-}
+    from xgkit.tables.matches import Matches
+
+_STANDINGS = (
+    *("position", "team", "played", "won", "drawn", "lost", "goals_for", "goals_against", "points"),
+    *("xg_for", "xg_against", "xpts", "luck", "xposition"),
+)
+_MATCHES = (
+    *("date", "home_team", "away_team", "home_goals", "away_goals"),
+    *("home_xg", "away_xg", "home_xpts", "away_xpts"),
+)
 _METHODS = {
     "exact": "xPts are exact, from each shot's xG.",
     "simulate": "xPts are simulated from each shot's xG.",
@@ -76,7 +68,7 @@ class Method(StrEnum):
 
 def table(
     data: Data,
-    rulings: Rulings,
+    table_options: TableOptions,
     scorer: Scorer,
     out: Output,
     show: Annotated[Show, Option(help="The result to give.")] = Show.TABLE,
@@ -92,41 +84,43 @@ def table(
     """League tables of points against expected points."""
     import pandas as pd
 
-    from xgkit.reading.frames import is_shots
+    from xgkit._arguments import as_day
+    from xgkit.tables.matches import Matches, known
+    from xgkit.xpts.match_xpts import with_xpts
 
     out.check(data.paths, scorer.files, plot=plot)
     with working("Working out expected points"):
-        played = scorer.applied(data.finest())
-        if is_shots(played) or played["home_xg"].notna().any():
-            played = xk.match_xpts(played, method.value, rebounds.value, n_sims=sims, seed=seed)
+        played = scorer.applied(data.shots_or_matches())
+        if not isinstance(played, Matches) or known(played.xg).any():
+            played = with_xpts(played, method.value, rebounds.value, n_sims=sims, seed=seed)
         standings = xk.league_table(
             played,
             as_of=as_of,
             venue=venue.value,
             awarded=scores("--award", award),
-            **rulings.arguments(),
+            **table_options.arguments(),
         )
         if plot:
             draw(plot, xk.plot.points_vs_xpts, standings)
     if show is Show.TABLE:
-        out.write(standings, lambda: standings_text(standings, played))
+        out.write(standings, lambda: _standings_text(standings, played))
     elif show is Show.CORRELATION:
         agreement = xk.correlate(standings)
         out.write(pd.DataFrame([dict(agreement)]), lambda: [repr(agreement)])
     else:
-        played = played[played["date"] < as_of] if as_of else played
-        out.write(played, lambda: _matches_text(played))
+        shown = played.take(played.day < as_day("as_of", as_of)) if as_of else played
+        out.write(matches := shown.to_frame(), lambda: _matches_text(matches))
 
 
-def standings_text(standings: "pd.DataFrame", played: "pd.DataFrame") -> Iterator[Block]:
+def _standings_text(standings: "pd.DataFrame", played: "Matches") -> Iterator[Block]:
     """Yield each table with its notes, and then how closely points follow xPts."""
     yield from seasons_text(standings)
     if "xpts" not in standings:
         yield "The data has no xG, so no xPts. Shots with locations can get it from --xg-model."
         return
-    yield _METHODS[played["method"].iloc[0]]
+    yield _METHODS[played.extras["method"].values[0]]
     if "luck" in standings:
-        yield "Luck is points won on the pitch less xPts; x# is the place by xPts.\n"
+        yield "Luck is points won on the pitch less xPts; xPlace is the place by xPts.\n"
         yield repr(xk.correlate(standings))
 
 

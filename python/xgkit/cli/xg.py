@@ -1,4 +1,4 @@
-"""``xgkit xg`` and ``xgkit finishing``: shots against an xG model."""
+"""``xgkit xg`` and ``xgkit finishing``: give shots xG, and compare goals with it."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -9,21 +9,13 @@ import xgkit as xk
 from xgkit.cli.choices import Scorer
 from xgkit.cli.inputs import Columns, Data, Encoding, column_names
 from xgkit.cli.outputs import Output, working
-from xgkit.cli.wording import styled
+from xgkit.cli.text_tables import styled
 from xgkit.errors import InputError, warn
 
-_FINISHING = {
-    "player": ("Player", ""),
-    "team": ("Team", ""),
-    "shots": ("Shots", "d"),
-    "goals": ("Goals", "d"),
-    "xg": ("xG", ".1f"),
-    "p_at_least": ("P(as many)", ".1%"),
-    "ratio": ("Ratio", ".2f"),
-    "shrunk_ratio": ("Shrunk", ".2f"),
-    "shrunk_low": ("Low", ".2f"),
-    "shrunk_high": ("High", ".2f"),
-}
+_FINISHING_COLUMNS = (
+    "player", "team", "shots", "goals", "xg", "p_at_least",
+    "ratio", "shrunk_ratio", "shrunk_low", "shrunk_high",
+)  # fmt: skip
 
 
 class Finisher(StrEnum):
@@ -47,21 +39,23 @@ def xg(
     """Copy a file of shots as CSV, with an xG column added."""
     import pandas as pd
 
-    from xgkit.reading.readers import read_saved_shots
+    from xgkit.reading.options import Options
+    from xgkit.xg.shot_rows import ShotRows, open_one_table, saved_frame
 
     out.check([path], scorer.files)
     with working("Scoring shots"):
-        file = read_saved_shots(path, columns=column_names(column), encoding=encoding)
-        values = pd.Series(
-            scorer.model().predict(file.shots, **scorer.arguments()), file.shots.index
-        )
-    taken = {str(header).strip().casefold() for header in file.saved}
+        options = Options.of(columns=column_names(column), encoding=encoding)
+        parsed = open_one_table(path, options)
+        saved = saved_frame(parsed)  # before reading converts its cells and drops rows
+        shots = ShotRows.of_file(parsed, options)
+        values = pd.Series(scorer.model().predict(shots, **scorer.arguments()), shots.parsed.rows)
+    taken = {str(header).strip().casefold() for header in saved}
     if name is None and "xg" in taken:
         warn(f"{path} already has an xg column, which is kept; the model's is model_xg")
         name = "model_xg"
     if (name := name or "xg").casefold() in taken:
         raise InputError(f"{path} already has a column {name!r}; choose another with --name")
-    out.write(file.saved.reset_index(drop=True).assign(**{name: values}), None)
+    out.write(saved.assign(**{name: values}).reset_index(drop=True), None)
 
 
 def finishing(
@@ -77,8 +71,8 @@ def finishing(
         shots = scorer.applied(data.shots())
         table = xk.finishing(shots, by.value)
     table = table[table["shots"] >= min_shots]
-    heading = f"Finishing in {', '.join(sorted(shots['league'].unique()))}"
+    heading = f"Finishing in {', '.join(shots.matches.leagues_present)}"
     note = (
         "Ratio is goals over xG. Shrunk is the estimate of the true ratio, with its 90% interval."
     )
-    out.write(table, lambda: [heading, styled(table, _FINISHING), note])
+    out.write(table, lambda: [heading, styled(table, _FINISHING_COLUMNS), note])

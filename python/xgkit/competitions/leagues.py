@@ -1,15 +1,16 @@
-"""The names of leagues and seasons, and their usual spellings. Nothing here imports pandas."""
+"""The leagues that xgkit knows, and their usual spellings."""
 
-import re
 import reprlib
-import unicodedata
 from dataclasses import dataclass
-from numbers import Real
 
+from xgkit._text import plain
 from xgkit.errors import InputError
 
 UNKNOWN_LEAGUE = "Unknown league"
-FIRST_SEASON, LAST_SEASON = 1850, 2200
+#: The league of `demo_data`.
+SYNTHETIC_LEAGUE = "Synthetic League"
+
+_LOWER_DIVISIONS = {"E1", "E2", "E3", "EC", "SC1", "SC2", "SC3", "D2", "I2", "SP2", "F2"}
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,16 @@ class League:
     understat: str | None = None
     spellings: tuple[str, ...] = ()
     calendar_year: bool = False
+
+    @property
+    def is_big_five(self) -> bool:
+        """Whether it is the top league of England, Spain, Italy, Germany or France."""
+        return self.understat is not None and self.division is not None
+
+    @property
+    def is_lower_division(self) -> bool:
+        """Whether it has another league above it."""
+        return self.division in _LOWER_DIVISIONS
 
 
 LEAGUES = (
@@ -108,11 +119,6 @@ _COUNTRIES = {
 }  # fmt: skip
 
 
-def plain(text: str) -> str:
-    """Return `text` without case, accents, spaces or punctuation, for comparing names."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
-
-
 def _spellings(league: League) -> list[str]:
     country, _, title = league.name.partition("-")
     names = (league.name, league.division, league.understat, _COUNTRIES[country] + title)
@@ -154,52 +160,3 @@ def league_name(text: str, country: str | None = None) -> str:
             text = f"{code}-{text}"
             known = find_league(text)
     return known.name if known else text
-
-
-def season_year(value: int | str) -> int:
-    """Return a season's starting year.
-
-    Parameters
-    ----------
-    value
-        The year itself, or a spelling such as ``"2020/21"``, ``"2020-2021"``, ``"20/21"`` or
-        ``"2425"``. ``"2021"`` is the year, and so 2021/22.
-
-    Raises
-    ------
-    InputError
-        If `value` spells no season.
-    """
-    text = f"{float(value):g}" if isinstance(value, Real) and abs(value) < 1e4 else str(value)
-    text = text.strip().removesuffix(".0")
-    year = None
-    if re.fullmatch(r"\d{4}", text) and (text == "2021" or not is_season_code(int(text))):
-        year = int(text)
-    elif span := re.fullmatch(r"(\d{4}|\d\d)\s*[-/_\u2013 ]?\s*(\d{4}|\d\d)", text):
-        first, second = int(span[1]), int(span[2])
-        if len(span[1]) == 2:
-            first += 1900 if first >= 60 else 2000
-        if second in (first + 1, (first + 1) % 100, first):
-            year = first
-    if year is None or not FIRST_SEASON <= year <= LAST_SEASON:
-        raise InputError(
-            f"season is {reprlib.repr(value)}, but must be a starting year such as 2020, "
-            "or a span such as '2020/21'"
-        )
-    return year
-
-
-def is_season_code(number: int) -> bool:
-    """Return whether a number can be two years run together, as 2425 is 2024/25."""
-    return 0 < number < 10_000 and (number // 100 + 1) % 100 == number % 100
-
-
-def season_label(year: int, league: str | None = None) -> str:
-    """Return a season as people write it: ``"2020/21"``, or ``"2020"`` in a summer `league`."""
-    known = find_league(league) if league else None
-    return str(year) if known and known.calendar_year else f"{year}/{(year + 1) % 100:02d}"
-
-
-def league_season(league: str, year: int | None) -> str:
-    """Return a name such as ``ENG-Premier League 2021/22``, or without a year the league's."""
-    return league if year is None else f"{league} {season_label(year, league)}"

@@ -1,24 +1,21 @@
-"""How each league orders teams that are level. Nothing here imports pandas."""
+"""How each league orders teams that are level on points."""
 
 import reprlib
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, TypeAlias
 
-import numpy as np
-
 from xgkit import _core
 from xgkit._arguments import as_choice, as_count, as_flag
-from xgkit.competitions.leagues import league_name, season_year
+from xgkit.competitions.formats import season_format
+from xgkit.competitions.leagues import league_name
+from xgkit.competitions.seasons import season_year
 from xgkit.errors import InputError
 from xgkit.limits import MAX_RATED_TEAMS
 
 _TOTALS = ("goal_difference", "goals_for")
-_MUTUAL = ("head_to_head_points", "head_to_head_goal_difference")
-_MUTUAL_GOALS = ("head_to_head_goals", "head_to_head_away_goals")
-
-# Seasons that were never finished and were ranked on points per match, with their last day of play.
-STOPPED_SEASONS = {("FRA-Ligue 1", 2019): "2020-03-08"}
+_HEAD_TO_HEAD = ("head_to_head_points", "head_to_head_goal_difference")
+_HEAD_TO_HEAD_GOALS = ("head_to_head_goals", "head_to_head_away_goals")
 
 
 @dataclass(frozen=True)
@@ -28,14 +25,14 @@ class LeagueRules:
     Parameters
     ----------
     tie_breaks
-        What parts teams level on points, in order. Any of ``goal_difference``, ``goals_for``,
+        What separates teams level on points, in order. Any of ``goal_difference``, ``goals_for``,
         ``goals_against``, ``wins``, ``away_wins``, ``away_goals``, ``head_to_head_points``,
         ``head_to_head_goal_difference``, ``head_to_head_goals`` and ``head_to_head_away_goals``.
         Head-to-head criteria count only the matches among the level teams.
     two_teams
         Another list, for when just two teams are level.
     restart
-        Whether teams still level, once a criterion has parted others, start the list again.
+        Whether teams still level, once a criterion has separated others, start the list again.
     meetings
         How often each pair of the level teams must have met before head-to-head counts.
     points_per_match
@@ -94,8 +91,8 @@ def _criteria(name: str, values: Any) -> tuple[str, ...]:
 
 
 _PLAIN = LeagueRules()
-_ITALY = LeagueRules((*_MUTUAL, *_TOTALS), meetings=2)
-_STOPPED = LeagueRules((*_MUTUAL, *_TOTALS), meetings=2, points_per_match=True)
+_ITALY = LeagueRules((*_HEAD_TO_HEAD, *_TOTALS), meetings=2)
+_STOPPED = LeagueRules((*_HEAD_TO_HEAD, *_TOTALS), meetings=2, points_per_match=True)
 # Each league's rules, by the first season in which they apply.
 _BUILT_IN = {
     "ENG-Premier League": {
@@ -103,7 +100,7 @@ _BUILT_IN = {
     },
     "ESP-La Liga": {
         0: LeagueRules(
-            (*_MUTUAL, *_TOTALS),
+            (*_HEAD_TO_HEAD, *_TOTALS),
             two_teams=("head_to_head_goal_difference", *_TOTALS),
             restart=True,
             meetings=2,
@@ -111,8 +108,10 @@ _BUILT_IN = {
     },
     "FRA-Ligue 1": {
         0: LeagueRules((*_TOTALS, "head_to_head_goal_difference")),
-        2017: LeagueRules(("goal_difference", *_MUTUAL, *_MUTUAL_GOALS, "goals_for", "away_goals")),
-        2025: LeagueRules(("goal_difference", *_MUTUAL, "goals_for", "wins", "away_wins")),
+        2017: LeagueRules(
+            ("goal_difference", *_HEAD_TO_HEAD, *_HEAD_TO_HEAD_GOALS, "goals_for", "away_goals")
+        ),
+        2025: LeagueRules(("goal_difference", *_HEAD_TO_HEAD, "goals_for", "wins", "away_wins")),
     },
     "GER-Bundesliga": {
         0: LeagueRules(
@@ -129,7 +128,7 @@ def league_rules(league: str, season: int | str | None = None) -> LeagueRules:
     Parameters
     ----------
     league
-        Any usual spelling. Outside the Big 5, goal difference and then goals part level teams.
+        Any usual spelling. Outside the Big 5, goal difference and then goals separate level teams.
     season
         The starting year, or a spelling such as ``"2020/21"``. By default, the newest rules.
 
@@ -143,7 +142,7 @@ def league_rules(league: str, season: int | str | None = None) -> LeagueRules:
         If `league` or `season` is not a name or a season.
     """
     year = None if season is None else season_year(season)
-    return choose_rules({}, league_name(league), year, final=True)
+    return built_in_rules(league_name(league), year, final=True)
 
 
 def as_rules(rules: Rules, leagues: Sequence[str]) -> dict[str, LeagueRules]:
@@ -163,19 +162,9 @@ def _as_league_rules(rules: LeagueRules | Sequence[str]) -> LeagueRules:
     return rules if isinstance(rules, LeagueRules) else LeagueRules(_as_list("rules", rules))
 
 
-def was_stopped(league: str, season: int | None, day: np.datetime64 | None) -> bool:
-    """Return whether a season had been given up by `day`, or ever for None."""
-    last_day = STOPPED_SEASONS.get((league, season or 0))
-    return last_day is not None and (day is None or bool(day > np.datetime64(last_day)))
-
-
-def choose_rules(
-    given: Mapping[str, LeagueRules], league: str, season: int | None, *, final: bool
-) -> LeagueRules:
-    """Return the given rules or else the built-in. `final` says that no more will be played."""
-    if league in given:
-        return given[league]
-    if final and (league, season) in STOPPED_SEASONS:
+def built_in_rules(league: str, season: int | None, *, final: bool) -> LeagueRules:
+    """Return a season's rules. `final` says that no more of it will be played."""
+    if final and season_format(league, season).was_stopped():
         return _STOPPED
     eras = _BUILT_IN.get(league, {})
     begun = [first for first in eras if season is None or first <= season]

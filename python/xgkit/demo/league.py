@@ -8,12 +8,12 @@ from numpy.random import PCG64, RandomState
 from numpy.typing import ArrayLike
 
 from xgkit._arguments import Floats, Integers, as_seed
+from xgkit.competitions.leagues import SYNTHETIC_LEAGUE
 from xgkit.demo.clubs import CLUBS, SHOT_SHARES, player_names
 from xgkit.demo.draw_odds import closing_odds, early_odds
 from xgkit.demo.draw_shots import draw_shots
 from xgkit.tables.schema import MATCH_KEYS, SHOT_COLUMNS, SHOT_DETAILS, SIDES
 
-LEAGUE = "Synthetic League"
 _SEASONS = range(2020, 2025)
 _TEAMS, _RELEGATED = 20, 3
 _ROUNDS, _PER_ROUND = 2 * (_TEAMS - 1), _TEAMS // 2
@@ -143,7 +143,7 @@ def _fixture_list(season: int, clubs: Integers) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "match_id": 1000 * season + 1 + np.arange(len(clubs)),
-            "league": LEAGUE,
+            "league": SYNTHETIC_LEAGUE,
             "season": season,
             "date": (first_saturday + minutes.astype("timedelta64[m]")).astype("datetime64[us]"),
             "home_team": pd.Index(CLUBS)[clubs[:, 0]],

@@ -1,52 +1,53 @@
-"""The seasons and sources that a user asks for."""
+"""Check the seasons and sites that a user asks for."""
 
 from collections.abc import Iterable
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias, get_args
 
-from xgkit._arguments import as_choice, as_words, is_several
-from xgkit.competitions.leagues import LEAGUES, league_name, season_year
+from xgkit._arguments import as_choice, as_string, is_several
+from xgkit.competitions.leagues import LEAGUES, league_name
+from xgkit.competitions.seasons import season_year
 from xgkit.downloading import football_data, understat
-from xgkit.downloading.files import Season
+from xgkit.downloading.remote_files import RequestedSeason, SiteName
 from xgkit.errors import InputError
 
-SourceName: TypeAlias = Literal["understat", "football-data", "statsbomb"]
 Leagues: TypeAlias = str | Iterable[str]
 Seasons: TypeAlias = int | str | Iterable[int | str]
-SOURCES: tuple[SourceName, ...] = ("understat", "football-data", "statsbomb")
+#: In order of preference.
+SITE_NAMES: tuple[SiteName, ...] = get_args(SiteName)
 
 
-def as_seasons(league: Leagues, season: Seasons) -> list[Season]:
-    """Return every season asked for of every league asked for, once each."""
+def as_seasons(league: Leagues, season: Seasons) -> list[RequestedSeason]:
+    """Return every combination of the leagues and seasons, without repeats."""
     leagues = dict.fromkeys(
-        league_name(as_words("league", name)) for name in _listed("league", league)
+        league_name(as_string("league", name)) for name in _as_list("league", league)
     )
-    years = dict.fromkeys(map(season_year, _listed("season", season)))
-    return [Season(name, year) for name in leagues for year in years]
+    years = dict.fromkeys(map(season_year, _as_list("season", season)))
+    return [RequestedSeason(name, year) for name in leagues for year in years]
 
 
-def as_sources(
-    source: SourceName | Iterable[SourceName] | None, season: Season, *, shots: bool
-) -> list[SourceName]:
-    """Return the sources named, or else the usual ones for `season`, if they can supply it."""
-    covered: dict[SourceName, bool] = {
+def choose_sites(
+    source: SiteName | Iterable[SiteName] | None, season: RequestedSeason, *, shots: bool
+) -> list[SiteName]:
+    """Return the sites that `source` names, or the default ones. Refuse any that lacks `season`."""
+    covered: dict[SiteName, bool] = {
         "understat": understat.covers(season),
         "football-data": football_data.covers(season),
     }
     if source is None:
-        sources = [name for name in covered if covered[name]]
+        sites = [name for name in covered if covered[name]]
     else:
-        sources = list(
-            dict.fromkeys(as_choice("source", s, SOURCES) for s in _listed("source", source))
+        sites = list(
+            dict.fromkeys(as_choice("source", s, SITE_NAMES) for s in _as_list("source", source))
         )
-    lacking = [name for name in sources if not covered.get(name, True)]
-    if lacking or not sources:
+    lacking = [name for name in sites if not covered.get(name, True)]
+    if lacking or not sites:
         raise InputError(f"{season} is not at {' or '.join(lacking or covered)}. {_coverage()}")
-    if shots and sources == ["football-data"]:
+    if shots and sites == ["football-data"]:
         raise InputError(f"football-data has no shots for {season}. {_coverage()}")
-    return sources
+    return sites
 
 
-def _listed(name: str, value: Any) -> list[Any]:
+def _as_list(name: str, value: Any) -> list[Any]:
     values = list(value) if is_several(value) else [value]
     if not values:
         raise InputError(f"{name} is empty, but must name at least one {name}")
@@ -54,6 +55,7 @@ def _listed(name: str, value: Any) -> list[Any]:
 
 
 def _coverage() -> str:
+    """Say which leagues and years each site has, for a message."""
     codes = ", ".join(league.understat for league in LEAGUES if league.understat)
     divisions = ", ".join(league.division for league in LEAGUES if league.division)
     return (

@@ -1,4 +1,4 @@
-"""The download cache: each source's responses as served, and which of them are final."""
+"""The download cache: each site's responses as served, and which of them are final."""
 
 import hashlib
 import os
@@ -33,19 +33,19 @@ class Cache:
     def is_final(self, name: str) -> bool:
         """Return whether the copy was marked as final, and is still the one that was marked."""
         try:
-            return self._mark(name).read_bytes() == _digest(self.path(name).read_bytes())
+            return self._marker(name).read_bytes() == _digest(self.path(name).read_bytes())
         except FileNotFoundError:
             return False
 
     def store(self, name: str, content: bytes, *, final: bool) -> None:
-        """Keep `content`. A mark holds its digest, so it can never vouch for another copy."""
+        """Save `content`. The marker of a final file holds its digest, so it fits no other copy."""
         _write(self.path(name), content)
         if final:
-            _write(self._mark(name), _digest(content))
+            _write(self._marker(name), _digest(content))
         else:
-            self._mark(name).unlink(missing_ok=True)
+            self._marker(name).unlink(missing_ok=True)
 
-    def _mark(self, name: str) -> Path:
+    def _marker(self, name: str) -> Path:
         return self.folder / "final" / f"{name}.sha256"
 
 

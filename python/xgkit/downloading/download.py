@@ -12,13 +12,14 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from xgkit._arguments import as_flag
 from xgkit._display import Displayed, printable
-from xgkit.downloading import files, football_data, statsbomb, understat
-from xgkit.downloading.arguments import Leagues, Seasons, SourceName, as_seasons, as_sources
+from xgkit.downloading import football_data, remote_files, statsbomb, understat
+from xgkit.downloading.arguments import Leagues, Seasons, as_seasons, choose_sites
 from xgkit.downloading.cache import Cache
 from xgkit.downloading.fetcher import Fetcher
-from xgkit.downloading.files import File, Season
 from xgkit.downloading.http import Client, checked_url
+from xgkit.downloading.remote_files import RemoteFile, RequestedSeason, SiteName
 from xgkit.errors import DownloadError, InputError
+from xgkit.tables.matches import Matches
 
 _FAILURES_SHOWN = 5
 _TERMS = {
@@ -60,7 +61,7 @@ def download(
     season: Seasons,
     *,
     shots: bool = False,
-    source: SourceName | Iterable[SourceName] | None = None,
+    source: SiteName | Iterable[SiteName] | None = None,
     refresh: bool = False,
     cache_dir: str | os.PathLike[str] | None = None,
     base_url: str | None = None,
@@ -105,16 +106,19 @@ def download(
     """
     shots, refresh = as_flag("shots", shots), as_flag("refresh", refresh)
     progress = as_flag("progress", progress)
-    plan = [(s, as_sources(source, s, shots=shots)) for s in as_seasons(league, season)]
+    plan = [(s, choose_sites(source, s, shots=shots)) for s in as_seasons(league, season)]
     mirror = base_url if base_url is not None else os.environ.get("XGKIT_BASE_URL") or None
     mirror = None if mirror is None else checked_url(mirror)
     cache = Cache(cache_dir)
     try:
         cache.folder.mkdir(parents=True, exist_ok=True)
-        with closing(Client(mirror, cache.folder / ".pace")) as client, _bar(progress) as bar:
+        with (
+            closing(Client(mirror, cache.folder / ".pace")) as client,
+            _progress_bar(progress) as bar,
+        ):
             fetcher = Fetcher(cache, client, refresh)
-            for wanted, sources in plan:
-                _download_season(fetcher, wanted, sources, shots, bar)
+            for wanted, sites in plan:
+                _download_season(fetcher, wanted, sites, shots, bar)
     except DownloadError:
         raise
     except OSError as error:
@@ -131,25 +135,25 @@ def download(
 
 
 def _download_season(
-    fetcher: Fetcher, season: Season, sources: list[SourceName], shots: bool, bar: Progress
+    fetcher: Fetcher, season: RequestedSeason, sites: list[SiteName], shots: bool, bar: Progress
 ) -> None:
     cache, task = fetcher.cache, bar.add_task(printable(str(season)), total=None)
-    lists: list[File] = []
-    shot_files: list[File] = []
+    match_lists: list[RemoteFile] = []
+    shot_files: list[RemoteFile] = []
 
-    def cached_matches(file: File) -> pd.DataFrame:
-        return files.parse(cache.path(file.name).read_bytes(), file.name)
+    def cached_matches(file: RemoteFile) -> Matches:
+        return remote_files.read_match_list(cache.path(file.name).read_bytes(), file.name)
 
-    if "understat" in sources:
-        lists.append(file := understat.season_file(season))
+    if "understat" in sites:
+        match_lists.append(file := understat.season_file(season))
         if fetcher.update(file) and shots:
             shot_files += understat.shot_files(season, cached_matches(file))
-    if "football-data" in sources:
-        lists.append(file := football_data.season_file(season))
+    if "football-data" in sites:
+        match_lists.append(file := football_data.season_file(season))
         fetcher.update(file)
-        if not all(cache.is_final(each.name) for each in lists):
+        if not all(cache.is_final(each.name) for each in match_lists):
             fetcher.update(football_data.FIXTURES)
-    if "statsbomb" in sources:
+    if "statsbomb" in sites:
         found = _find_statsbomb_season(fetcher, season)
         if found and fetcher.update(found) and shots:
             shot_files += statsbomb.shot_files(cached_matches(found))
@@ -161,20 +165,22 @@ def _download_season(
     bar.remove_task(task)
 
 
-def _find_statsbomb_season(fetcher: Fetcher, season: Season) -> File | None:
-    """Return a season's file of matches, asking for the list of seasons only if need be."""
-    listing = fetcher.cache.path(statsbomb.COMPETITIONS.name)
+def _find_statsbomb_season(fetcher: Fetcher, season: RequestedSeason) -> RemoteFile | None:
+    """Return a season's file of matches, fetching the list of competitions only if needed."""
+    competitions = fetcher.cache.path(statsbomb.COMPETITIONS.name)
     with suppress(FileNotFoundError, InputError):
-        if not fetcher.refresh and (file := statsbomb.season_file(season, listing.read_bytes())):
+        if not fetcher.refresh and (
+            file := statsbomb.season_file(season, competitions.read_bytes())
+        ):
             return file
     if not fetcher.update(statsbomb.COMPETITIONS):
         return None
-    if (file := statsbomb.season_file(season, listing.read_bytes())) is None:
-        raise InputError(statsbomb.not_offered(season, listing.read_bytes()))
+    if (file := statsbomb.season_file(season, competitions.read_bytes())) is None:
+        raise InputError(statsbomb.describe_missing(season, competitions.read_bytes()))
     return file
 
 
-def _bar(wanted: bool) -> Progress:
+def _progress_bar(wanted: bool) -> Progress:
     console = Console(stderr=True)
     return Progress(
         TextColumn("{task.description}", markup=False),

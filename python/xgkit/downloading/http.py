@@ -1,4 +1,4 @@
-"""Ask a source for one file: politely, and with a bound on every wait and size."""
+"""Fetch one file over HTTP, with rate limiting, retries, and limits on time and size."""
 
 import gzip
 import io
@@ -12,8 +12,8 @@ from pathlib import Path
 import httpx
 
 from xgkit._core import __version__
-from xgkit.downloading.files import Site
-from xgkit.downloading.pace import turn
+from xgkit.downloading.rate_limit import rate_limited
+from xgkit.downloading.remote_files import Site
 from xgkit.errors import DownloadError, InputError
 
 USER_AGENT = f"xgkit/{__version__} (football analytics library)"
@@ -27,15 +27,13 @@ MAX_REDIRECTS = 5
 MAX_RESPONSE_BYTES = 100_000_000
 
 
-class NotFoundError(DownloadError):
-    """The source has no such file."""
-
-
 class RefusedError(DownloadError):
-    """The source cannot be reached or wants no more requests, so none should follow."""
+    """The site cannot be reached or refuses requests, so no more should be sent."""
 
 
-class _BusyError(Exception):
+class _TemporaryError(Exception):
+    """A failure that is worth retrying, after at least `retry_after` seconds."""
+
     def __init__(self, reason: str, retry_after: float = 0) -> None:
         super().__init__(reason)
         self.retry_after = retry_after
@@ -55,10 +53,10 @@ def checked_url(base_url: object) -> str:
 
 
 class Client:
-    """Fetches files from the sources' own sites, or all of them from `base_url`."""
+    """Fetches files from their own sites, or all of them from a mirror at `base_url`."""
 
-    def __init__(self, base_url: str | None, ledger: Path) -> None:
-        self._base_url, self._ledger = base_url, ledger
+    def __init__(self, base_url: str | None, request_log: Path) -> None:
+        self._base_url, self._request_log = base_url, request_log
         headers = {"User-Agent": USER_AGENT, "Accept-Encoding": "gzip"}
         self._http = httpx.Client(headers=headers, timeout=TIMEOUT)
 
@@ -67,33 +65,33 @@ class Client:
         self._http.close()
 
     def address(self, site: Site, path: str) -> str:
-        """Return the URL of a file for messages, so without any password."""
+        """Return the URL of a file without any password, for messages."""
         return str(httpx.URL(self._url(site, path)).copy_with(userinfo=b""))
 
     def get(self, site: Site, path: str) -> bytes:
-        """Return the unpacked body of a file, retrying while the fault may pass."""
+        """Return the unpacked body of a file, retrying after temporary failures."""
         waits = iter(BACKOFF)
         while True:
             try:
-                return self._follow(site, path)
-            except _BusyError as busy:
-                if busy.retry_after > MAX_RETRY_AFTER:
+                return self._get_with_redirects(site, path)
+            except _TemporaryError as error:
+                if error.retry_after > MAX_RETRY_AFTER:
                     raise RefusedError(
-                        f"{busy}, and it asks to be left for {busy.retry_after:,.0f} seconds"
+                        f"{error}, and it asks to be left for {error.retry_after:,.0f} seconds"
                     ) from None
                 if (wait := next(waits, None)) is None:
-                    raise RefusedError(f"{busy}, on each of {len(BACKOFF) + 1} tries") from None
-                time.sleep(max(wait, busy.retry_after))
+                    raise RefusedError(f"{error}, on each of {len(BACKOFF) + 1} tries") from None
+                time.sleep(max(wait, error.retry_after))
 
     def _url(self, site: Site, path: str) -> str:
         return f"{self._base_url or site.url}/{path}"
 
-    def _follow(self, site: Site, path: str) -> bytes:
-        # httpx would follow redirects without our pause, and read their bodies without a bound.
+    def _get_with_redirects(self, site: Site, path: str) -> bytes:
+        # httpx would follow redirects without our pause, and read their bodies without a size limit.
         request = self._http.build_request("GET", self._url(site, path), headers=site.headers)
         for _ in range(MAX_REDIRECTS + 1):
             try:
-                with turn(self._ledger, site.name, site.pause):
+                with rate_limited(self._request_log, site.name, site.pause):
                     response = self._http.send(request, stream=True)
                 try:
                     if response.next_request is None:
@@ -103,7 +101,9 @@ class Client:
             except (httpx.UnsupportedProtocol, httpx.InvalidURL):
                 raise DownloadError("it redirects to an address that cannot be used") from None
             except httpx.TransportError as error:
-                raise _BusyError(f"the connection failed ({str(error) or 'timed out'})") from None
+                raise _TemporaryError(
+                    f"the connection failed ({str(error) or 'timed out'})"
+                ) from None
             if request.url.scheme == "https" and response.next_request.url.scheme != "https":
                 raise DownloadError("it redirects to an address that is not secure")
             request = response.next_request
@@ -114,9 +114,9 @@ def _body(response: httpx.Response) -> bytes:
     status = response.status_code
     answer = f"the answer was HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip()
     if status in (408, 429) or status >= 500:
-        raise _BusyError(answer, _seconds(response.headers.get("Retry-After", "")))
+        raise _TemporaryError(answer, _retry_seconds(response.headers.get("Retry-After", "")))
     if status in (300, 404, 410):  # football-data.co.uk answers 300 with files of similar names
-        raise NotFoundError(f"{answer}, so the source seems not to have it")
+        raise DownloadError(f"{answer}, so the source seems not to have it")
     if status != 200:
         raise (RefusedError if status in (401, 403) else DownloadError)(answer)
 
@@ -131,7 +131,7 @@ def _body(response: httpx.Response) -> bytes:
     try:
         unpacked = gzip.GzipFile(fileobj=io.BytesIO(body)).read(MAX_RESPONSE_BYTES + 1)
     except (OSError, EOFError, zlib.error):
-        raise _BusyError("the response was cut short or damaged") from None
+        raise _TemporaryError("the response was cut short or damaged") from None
     _check_size(unpacked)
     return unpacked
 
@@ -141,7 +141,7 @@ def _check_size(body: bytes | bytearray) -> None:
         raise DownloadError(f"the response is over the limit of {MAX_RESPONSE_BYTES:,} bytes")
 
 
-def _seconds(retry_after: str) -> float:
+def _retry_seconds(retry_after: str) -> float:
     """Return the wait that a Retry-After header asks for, as seconds or as a date."""
     try:
         if retry_after.strip().isdigit():

@@ -3,110 +3,118 @@
 from functools import partial
 from typing import Any, NamedTuple
 
-import pandas as pd
-
-from xgkit.competitions.leagues import league_name, plain, season_year
-from xgkit.downloading import files
-from xgkit.downloading.files import Contents, File, Season, Site
+from xgkit._text import plain
+from xgkit.competitions.leagues import league_name
+from xgkit.competitions.seasons import season_year
+from xgkit.downloading import remote_files
+from xgkit.downloading.remote_files import Inspection, RemoteFile, RequestedSeason, Site
 from xgkit.errors import InputError
-from xgkit.reading.frames import is_shots
 from xgkit.reading.parsing.json_documents import parse_json
+from xgkit.tables.matches import Matches
 from xgkit.tables.pairing.similar_names import likeness
+from xgkit.tables.shots import Shots
 
 SITE = Site("statsbomb", "https://raw.githubusercontent.com/statsbomb/open-data/master/data", 0.1)
 
 
-class _Offer(NamedTuple):
+class _OpenSeason(NamedTuple):
+    """A season in the list of competitions. `path` is its competition's id and its own."""
+
     league: str
     spellings: set[str]
     year: int
     path: str
 
 
-def _offers(content: bytes) -> list[_Offer]:
+def _open_seasons(content: bytes) -> list[_OpenSeason]:
     try:
-        offers = list(map(_offer, parse_json(content, COMPETITIONS.name)))
+        available = list(map(_open_season, parse_json(content, COMPETITIONS.name)))
     except (KeyError, TypeError, AttributeError):
-        offers = []
-    if not offers:
+        available = []
+    if not available:
         raise InputError("it is not a list of StatsBomb's competitions")
-    return offers
+    return available
 
 
-def _offer(entry: dict[str, Any]) -> _Offer:
+def _open_season(entry: dict[str, Any]) -> _OpenSeason:
     name = entry["competition_name"]
     short = name.removeprefix("FIFA ").removeprefix("UEFA ")
     spellings = {plain(text) for text in (name, short, league_name(name, entry["country_name"]))}
-    return _Offer(name, spellings, season_year(entry["season_name"]), _path(entry, entry))
+    return _OpenSeason(name, spellings, season_year(entry["season_name"]), _path(entry, entry))
 
 
 def _path(competition: dict[str, Any], season: dict[str, Any]) -> str:
-    return "/".join(map(files.checked_id, (competition["competition_id"], season["season_id"])))
+    return "/".join(
+        map(remote_files.checked_id, (competition["competition_id"], season["season_id"]))
+    )
 
 
-def _inspect_competitions(content: bytes) -> Contents:
-    _offers(content)
-    return Contents(final=False)
+def _inspect_competitions(content: bytes) -> Inspection:
+    _open_seasons(content)
+    return Inspection(final=False)
 
 
-COMPETITIONS = File(SITE, "competitions.json", "statsbomb/competitions.json", _inspect_competitions)
+COMPETITIONS = RemoteFile(
+    SITE, "competitions.json", "statsbomb/competitions.json", _inspect_competitions
+)
 
 
-def season_file(season: Season, competitions: bytes) -> File | None:
+def season_file(season: RequestedSeason, competitions: bytes) -> RemoteFile | None:
     """Return the file of a season's matches, if the list of `competitions` has it."""
-    offers = _of_league(season.league, _offers(competitions))
-    offer = next((offer for offer in offers if offer.year == season.year), None)
-    if offer is None:
+    available = _of_league(season.league, _open_seasons(competitions))
+    entry = next((entry for entry in available if entry.year == season.year), None)
+    if entry is None:
         return None
-    name = f"statsbomb/matches/{offer.path}.json"
+    name = f"statsbomb/matches/{entry.path}.json"
 
-    def inspect(content: bytes) -> Contents:
-        matches = files.parse(content, name)
+    def inspect(content: bytes) -> Inspection:
+        matches = remote_files.read_match_list(content, name)
         try:
             found = {_path(row["competition"], row["season"]) for row in parse_json(content, name)}
         except (KeyError, TypeError):
             found = set()
-        if found != {offer.path}:
+        if found != {entry.path}:
             raise InputError(f"its matches are not of {season}")
         # Seasons are published once they are over.
-        return Contents(final=True, results=len(shot_files(matches)))
+        return Inspection(final=True, results=len(shot_files(matches)))
 
-    return File(SITE, f"matches/{offer.path}.json", name, inspect)
+    return RemoteFile(SITE, f"matches/{entry.path}.json", name, inspect)
 
 
-def not_offered(season: Season, competitions: bytes) -> str:
+def describe_missing(season: RequestedSeason, competitions: bytes) -> str:
     """Return a message that says what StatsBomb has in place of `season`."""
-    offers = _offers(competitions)
-    if years := sorted({offer.year for offer in _of_league(season.league, offers)}):
+    available = _open_seasons(competitions)
+    if years := sorted({entry.year for entry in _of_league(season.league, available)}):
         return f"StatsBomb's open data has no {season}, only {', '.join(map(str, years))}"
-    leagues = ", ".join(map(repr, sorted({offer.league for offer in offers})))
+    leagues = ", ".join(map(repr, sorted({entry.league for entry in available})))
     return f"StatsBomb's open data has no league {season.league!r}, only {leagues}"
 
 
-def shot_files(matches: pd.DataFrame) -> list[File]:
+def shot_files(matches: Matches) -> list[RemoteFile]:
     """Return the file of events of each played match among a season's `matches`."""
-    played = matches.dropna(subset="home_goals").sort_values("date")
-    everyone = {*matches["home_team"], *matches["away_team"]}
+    played, all_teams = remote_files.played_by_date(matches), set(matches.teams_present)
     events = []
-    for number, home, away in played[["match_id", "home_team", "away_team"]].to_numpy().tolist():
-        match_id = files.checked_id(number)
+    for number, home, away in zip(
+        played.ids().tolist(), *played.teams.array().reshape(2, -1), strict=True
+    ):
+        match_id = remote_files.checked_id(number)
         name = f"statsbomb/events/{match_id}.json"
-        inspect = partial(_inspect_events, name, {home, away}, everyone)
-        events.append(File(SITE, f"events/{match_id}.json", name, inspect))
+        inspect = partial(_inspect_events, name, {home, away}, all_teams)
+        events.append(RemoteFile(SITE, f"events/{match_id}.json", name, inspect))
     return events
 
 
-def _inspect_events(name: str, teams: set[str], everyone: set[str], content: bytes) -> Contents:
+def _inspect_events(name: str, teams: set[str], all_teams: set[str], content: bytes) -> Inspection:
     # Events name neither their match nor its date, so the teams are all that can be checked.
-    shots = files.parse(content, name)
-    if not is_shots(shots):
+    shots = remote_files.read_response(content, name)
+    if not isinstance(shots, Shots):
         raise InputError("it holds no events")
-    for other in set(shots["team"]) - teams:
+    for other in set(shots.team.array()) - teams:
         # The two files may spell a team differently.
-        if other in everyone or not any(likeness(team, other) for team in teams):
+        if other in all_teams or not any(likeness(team, other) for team in teams):
             raise InputError("it holds the events of another match")
-    return Contents(final=True)
+    return Inspection(final=True)
 
 
-def _of_league(league: str, offers: list[_Offer]) -> list[_Offer]:
-    return [offer for offer in offers if plain(league) in offer.spellings]
+def _of_league(league: str, available: list[_OpenSeason]) -> list[_OpenSeason]:
+    return [entry for entry in available if plain(league) in entry.spellings]

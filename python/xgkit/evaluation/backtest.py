@@ -7,20 +7,22 @@ from concurrent.futures import Executor
 from typing import Any, get_args
 
 from xgkit._arguments import as_choice
-from xgkit.errors import InputError
-from xgkit.evaluation.betting import Betting, BettingMarket, Rules
-from xgkit.evaluation.resolve_models import as_models
+from xgkit.errors import InputError, warn
+from xgkit.evaluation.betting import Betting, BettingMarket, BettingRules
+from xgkit.evaluation.resolve_models import resolve_models
 from xgkit.evaluation.result import Backtest
 from xgkit.evaluation.sample import choose_sample, in_period
-from xgkit.evaluation.scores import Contest
-from xgkit.models.history import History
-from xgkit.models.predictions import run_models
-from xgkit.odds.prices import DEFAULT_BOOKMAKER, bookmaker_forecast
-from xgkit.tables.schema import MATCH_KEYS
+from xgkit.evaluation.scores import Comparison
+from xgkit.models.predictions import Forecast, run_models
+from xgkit.odds.bookmakers import DEFAULT_BOOKMAKER
+from xgkit.odds.implied import implied_probabilities
+from xgkit.odds.prices import has_odds, require_odds
+from xgkit.reading.load import Source, load_matches
+from xgkit.tables.matches import Matches
 
 
 def backtest(
-    matches: Any,
+    matches: Source,
     models: Any = None,
     bookmaker: str | None = DEFAULT_BOOKMAKER,
     start: str | dt.date | None = None,
@@ -96,39 +98,52 @@ def backtest(
         left out.
     """
     market = as_choice("market", market, get_args(BettingMarket))
-    rules = Rules.of(min_edge, odds_range, kelly, bankroll)
-    if executor is not None and not hasattr(executor, "submit"):
+    rules = BettingRules.of(min_edge, odds_range, kelly, bankroll)
+    if executor is not None and not callable(getattr(executor, "submit", None)):
         raise InputError(
             f"executor is {reprlib.repr(executor)}, but must be one such as ProcessPoolExecutor()"
         )
     if progress is not None and (isinstance(progress, type) or not callable(progress)):
         raise InputError(f"progress is {reprlib.repr(progress)}, but must be a function or None")
-    history = History.of(matches)
-    if not len(history):
+    timeline = load_matches(matches).timeline()
+    if not len(timeline):
         raise InputError("the table has no matches; check any filter applied to it")
-    period = in_period(history, start, end, seasons)
-    book = bookmaker_forecast(history, bookmaker)
+    period = in_period(timeline, start, end, seasons)
+    book = _bookmaker_forecast(timeline, bookmaker)
     name = book.name if book else None
-    betting = Betting.of(history, name if bet_at is None else bet_at, market, rules)
-    entrants = as_models(models, history, name)
+    betting = Betting.of(timeline, name if bet_at is None else bet_at, market, rules)
+    chosen = resolve_models(models, timeline, name)
 
     forecasts = []
-    for forecast in run_models(entrants, history, executor):
+    for forecast in run_models(chosen, timeline, executor):
         forecasts.append(forecast)
         if progress:
-            progress(len(forecasts), len(entrants))
+            progress(len(forecasts), len(chosen))
 
-    sample, left_out = choose_sample(history, period, forecasts, book)
-    contest = Contest(forecasts, book, sample, betting)
-    [sums] = contest.add_up([sample])
-    benchmark = contest.benchmark(sums)
+    sample, left_out = choose_sample(timeline, period, forecasts, book)
+    comparison = Comparison(forecasts, book, sample, betting)
+    [sums] = comparison.add_up([sample])
+    benchmark = comparison.benchmark(sums)
     return Backtest(
-        scores=contest.table(sample, sums, benchmark),
-        benchmark=contest.forecasts[benchmark].name,
+        scores=comparison.table(sample, sums, benchmark),
+        benchmark=comparison.forecasts[benchmark].name,
         left_out=left_out,
-        _contest=contest,
+        _comparison=comparison,
         _sums=sums,
-        _table=history.frame[list(MATCH_KEYS)].copy(),
-        _order=history.order,
-        _days=history.day,
+        _timeline=timeline.keys_only(),
+    )
+
+
+def _bookmaker_forecast(timeline: Matches, book: str | None) -> Forecast | None:
+    """Return the bookmaker's forecast, or None if models are to be compared without one."""
+    if book is None:
+        return None
+    if isinstance(book, str) and book == DEFAULT_BOOKMAKER and not has_odds(timeline):
+        warn(
+            f"the matches have no odds, so there is no {book} row and no betting; "
+            "add odds with add_odds, or pass bookmaker=None"
+        )
+        return None
+    return Forecast(
+        book, stated=implied_probabilities(require_odds(timeline, "bookmaker", book, "1x2"))
     )

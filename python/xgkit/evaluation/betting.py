@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from xgkit import _core
 from xgkit._arguments import Floats, as_number
 from xgkit.errors import InputError
-from xgkit.evaluation.sample import Sample, results
-from xgkit.models.history import History
+from xgkit.evaluation.sample import Sample, match_winners
 from xgkit.models.predictions import Forecast
 from xgkit.odds.prices import closing_probabilities, require_odds
+from xgkit.tables.matches import Matches
 from xgkit.tables.schema import OUTCOMES
 
 BettingMarket: TypeAlias = Literal["1x2", "totals"]
@@ -24,7 +24,7 @@ _KELLY_BANKROLL = 100.0
 _MOST_STAKED = 1e90
 
 
-class Rules(NamedTuple):
+class BettingRules(NamedTuple):
     """Which bets to place and for how much, as the kernel takes it."""
 
     min_edge: float
@@ -54,7 +54,7 @@ class Rules(NamedTuple):
 
 
 class Bets(NamedTuple):
-    """For every match of a `History`, the outcome backed and the stake, which is 0 for no bet."""
+    """For every match of a timeline, the outcome backed and the stake, which is 0 for no bet."""
 
     picks: NDArray[np.uint8]
     stakes: Floats
@@ -69,23 +69,25 @@ class Betting:
 
     book: str | None
     market: BettingMarket
-    rules: Rules
+    rules: BettingRules
     odds: Floats
     closing: Floats
     winners: NDArray[np.uint8]
 
     @classmethod
-    def of(cls, history: History, book: str | None, market: BettingMarket, rules: Rules) -> Self:
+    def of(
+        cls, timeline: Matches, book: str | None, market: BettingMarket, rules: BettingRules
+    ) -> Self:
         """Gather the prices and results of `market`."""
-        closing = closing_probabilities(history, market)
+        closing = closing_probabilities(timeline, market)
         if book is None:
             odds = np.full_like(closing, np.nan)
         else:
-            odds = require_odds(history, "the book to bet at", book, market)
+            odds = require_odds(timeline, "the book to bet at", book, market)
         if market == "1x2":
-            winners = results(history)
+            winners = match_winners(timeline)
         else:
-            goals = history.column("home_goals") + history.column("away_goals")
+            goals = timeline.home_goals + timeline.away_goals
             winners = (goals < 2.5).astype(np.uint8)
         return cls(book, market, rules, odds, closing, winners)
 
@@ -100,9 +102,10 @@ class Betting:
 
     def place(self, sample: Sample, probabilities: Floats) -> Bets:
         """Place the value bets of `sample`, day by day."""
-        sample, outcomes = sample._replace(winners=self.winners), len(self.selections)
-        odds = self.odds.ravel()
-        return Bets(*_core.place_bets(sample, outcomes, probabilities.ravel(), odds, self.rules))
+        sample, odds = sample._replace(winners=self.winners), self.odds.ravel()
+        return Bets(
+            **_core.place_bets(sample, self.market, probabilities.ravel(), odds, self.rules)
+        )
 
     def abstain(self) -> Bets:
         """Return no bets."""
@@ -110,14 +113,19 @@ class Betting:
 
     def tally(self, name: str, sample: Sample, bets: Bets) -> dict[str, Any]:
         """Settle those of a model's `bets` that are in `sample`, and add them up."""
-        sample, outcomes = sample._replace(winners=self.winners), len(self.selections)
-        sums = _core.tally_bets(sample, outcomes, bets, self.odds.ravel(), self.closing.ravel())
+        sums = _core.tally_bets(
+            sample._replace(winners=self.winners),
+            self.market,
+            {"picks": bets.picks, "stakes": bets.stakes},
+            self.odds.ravel(),
+            self.closing.ravel(),
+        )
         if not sums["stake_stake"] < _MOST_STAKED**2:
             raise InputError(
                 f"{name}'s stakes grow past {_MOST_STAKED:g}, so it almost certainly sees the "
                 "results; try check_no_look_ahead on it"
             )
-        return sums
+        return dict(sums)
 
     def describe(self, sample: Sample) -> str:
         """Put the strategy into words, and say if it had no prices for some of `sample`."""

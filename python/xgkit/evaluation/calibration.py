@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from xgkit.evaluation.intervals import Z_95
+from xgkit._statistics import wilson_interval
 from xgkit.evaluation.sample import Sample
 from xgkit.models.predictions import Forecast
 from xgkit.tables.schema import OUTCOMES
@@ -19,9 +19,7 @@ def calibration_table(forecast: Forecast, sample: Sample, bins: int) -> pd.DataF
     count = counts[used]
     outcome, band = np.divmod(used, bins)
     observed = np.bincount(cell, happened.ravel())[used] / count
-    # Wilson's interval.
-    pull = Z_95**2 / count
-    reach = np.sqrt(pull * observed * (1 - observed) + pull**2 / 4)
+    low, high = wilson_interval(observed, count)
     return pd.DataFrame(
         {
             "model": forecast.name,
@@ -31,7 +29,7 @@ def calibration_table(forecast: Forecast, sample: Sample, bins: int) -> pd.DataF
             "n": count,
             "predicted": np.bincount(cell, predicted.ravel())[used] / count,
             "observed": observed,
-            "observed_low": ((observed + pull / 2 - reach) / (1 + pull)).clip(0, observed),
-            "observed_high": ((observed + pull / 2 + reach) / (1 + pull)).clip(observed, 1),
+            "observed_low": low,
+            "observed_high": high,
         }
     )

@@ -1,6 +1,5 @@
 """Forecasts that were made elsewhere, as a model."""
 
-import reprlib
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
@@ -11,8 +10,10 @@ import pandas as pd
 from xgkit._arguments import Integers
 from xgkit.errors import InputError, warn
 from xgkit.models.predictions import FORECAST_COLUMNS, PROBABILITIES, RATES
-from xgkit.reading.frames import as_matches
+from xgkit.reading.load import Source, load_matches
 from xgkit.reading.parsing.containers import to_pandas
+from xgkit.tables.find_names import as_aliases
+from xgkit.tables.matches import NO_SEASON, Matches
 from xgkit.tables.pairing.pair_tables import pair_tables
 
 _TEAMS = ["home_team", "away_team"]
@@ -43,16 +44,9 @@ class ForecastTable:
     aliases: Mapping[str, str] | None = None
 
     def __post_init__(self) -> None:
-        aliases = {} if self.aliases is None else self.aliases
-        if not isinstance(aliases, Mapping) or not all(
-            isinstance(name, str) for pair in aliases.items() for name in pair
-        ):
-            raise InputError(
-                f"aliases is {reprlib.repr(aliases)}, but must be a dict like "
-                "{'name in the table': 'name in the matches'}"
-            )
+        as_aliases(self.aliases)
 
-    def predict(self, matches: Any) -> pd.DataFrame:
+    def predict(self, matches: Source) -> pd.DataFrame:
         """Look up the forecast of each match.
 
         Parameters
@@ -70,27 +64,30 @@ class ForecastTable:
         InputError
             If the table has no forecasts, none of these matches, or two forecasts of one.
         """
-        ours, theirs = as_matches(matches), self._read()
-        rows, sources = self._link(ours, theirs)
+        ours = load_matches(matches)
+        table = to_pandas(self.table)
+        if table is not None and "match_id" in table and not set(_TEAMS) <= set(table.columns):
+            forecasts = self._forecast_columns(table)
+            rows, sources = _link_on(ours.key_frame("match_id"), table[["match_id"]])
+        else:
+            theirs = load_matches(self.table)
+            forecasts = self._forecast_columns(theirs.to_frame())
+            rows, sources = self._link(ours, theirs)
         if not len(rows):
             raise InputError(
                 f"{self.name} forecasts none of the matches; give it their match_id, "
                 "or their teams and dates"
             )
-        columns = [column for column in FORECAST_COLUMNS if column in theirs]
-        found = theirs[columns].iloc[sources].assign(row=rows).drop_duplicates().set_index("row")
+        found = forecasts.iloc[sources].assign(row=rows).drop_duplicates().set_index("row")
         if found.index.has_duplicates:
-            match = ours.iloc[found.index[found.index.duplicated()][0]]
+            row = found.index[found.index.duplicated()][0]
             raise InputError(
-                f"{self.name} has two different forecasts of {match['home_team']} v "
-                f"{match['away_team']} (match_id {match['match_id']}); keep one"
+                f"{self.name} has two different forecasts of {ours.pairing(row)} "
+                f"(match_id {ours.ids()[row]}); keep one"
             )
-        return found.reindex(range(len(ours))).set_axis(ours.index)
+        return found.reindex(range(len(ours))).set_axis(ours.style.index_of(ours.rows))
 
-    def _read(self) -> pd.DataFrame:
-        table = to_pandas(self.table)
-        if table is None or "match_id" not in table or set(_TEAMS) <= set(table.columns):
-            table = as_matches(self.table)
+    def _forecast_columns(self, table: pd.DataFrame) -> pd.DataFrame:
         if "p_home" not in table and "probtie" in table:
             table = table.rename(columns=_FIVETHIRTYEIGHT)
         if "home_xpts" in table:
@@ -103,16 +100,14 @@ class ForecastTable:
                 f"{self.name} needs the columns p_home, p_draw and p_away, "
                 "or home_rate and away_rate"
             )
-        return table
+        return table[[column for column in FORECAST_COLUMNS if column in table]]
 
-    def _link(self, ours: pd.DataFrame, theirs: pd.DataFrame) -> tuple[Integers, Integers]:
+    def _link(self, ours: Matches, theirs: Matches) -> tuple[Integers, Integers]:
         """Return rows of the matches, and the rows of the table that forecast them."""
-        if not set(_TEAMS) <= set(theirs.columns):
-            return _link_on(["match_id"], ours, theirs)
         # Two sources may number their matches differently, so an id never outranks the teams.
-        if theirs[["date", "season"]].isna().all(axis=None):
-            return _link_on(["match_id", *_TEAMS], ours, theirs)
-        aliases = {(our, their) for their, our in (self.aliases or {}).items()}
+        if np.isnat(theirs.date).all() and (theirs.season == NO_SEASON).all():
+            return _link_on(*(table.key_frame("match_id", *_TEAMS) for table in (ours, theirs)))
+        aliases = {(our, their) for their, our in as_aliases(self.aliases).items()}
         links, seasons = pair_tables(ours, theirs, aliases)
         doubtful = sorted(pair for season in seasons for pair in season.doubtful)
         if doubtful:
@@ -121,11 +116,10 @@ class ForecastTable:
         return links.ours, links.theirs
 
 
-def _link_on(
-    keys: list[str], ours: pd.DataFrame, theirs: pd.DataFrame
-) -> tuple[Integers, Integers]:
-    sides = [table[keys].reset_index(drop=True).dropna() for table in (ours, theirs)]
+def _link_on(ours: pd.DataFrame, theirs: pd.DataFrame) -> tuple[Integers, Integers]:
+    """Return the positions of the rows that are equal in two tables of keys."""
+    sides = [table.reset_index(drop=True).dropna() for table in (ours, theirs)]
     if not all(pd.api.types.is_numeric_dtype(side["match_id"]) for side in sides):
         sides = [side.astype(str) for side in sides]
-    both = sides[0].reset_index().merge(sides[1].reset_index(), on=keys)
+    both = sides[0].reset_index().merge(sides[1].reset_index(), on=list(ours.columns))
     return both["index_x"].to_numpy(np.int64), both["index_y"].to_numpy(np.int64)

@@ -8,9 +8,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from xgkit._arguments import Floats
+from xgkit._statistics import Z_95
 
-#: Standard errors either side of a 95% interval.
-Z_95 = 1.959963984540054
 _LEAST_FREEDOM = 3
 
 
@@ -18,14 +17,14 @@ def mean_interval(daily_sums: Floats, daily_counts: Floats) -> tuple[Floats, Flo
     """Return the 95% interval of each row's mean per match; NaN with too few days to tell."""
     count = daily_counts.sum()
     mean = daily_sums.sum(axis=1) / count
-    freedom = _freedom(daily_counts[np.newaxis])
+    freedom = _degrees_of_freedom(daily_counts[np.newaxis])
     if freedom[0] < _LEAST_FREEDOM:
         return np.full_like(mean, np.nan), np.full_like(mean, np.nan)
     # A large day pulls the mean towards itself, so its residual is scaled back up.
     residuals = daily_sums - np.outer(mean, daily_counts)
     error = np.sqrt(residuals**2 @ (count / (count - daily_counts))) / count
-    reach = _student(Z_95, freedom) * error
-    return mean - reach, mean + reach
+    half_width = _t_quantile(Z_95, freedom) * error
+    return mean - half_width, mean + half_width
 
 
 def yield_interval(tally: Mapping[str, Floats], z: float = Z_95) -> tuple[Floats, Floats]:
@@ -41,10 +40,10 @@ def yield_interval(tally: Mapping[str, Floats], z: float = Z_95) -> tuple[Floats
         daily = tally["daily_profit"] - observed[:, np.newaxis] * tally["daily_staked"]
         singly = tally["profit_profit"] - 2 * observed * tally["stake_profit"]
         singly += observed**2 * tally["stake_stake"]
-        freedom = _freedom(tally["daily_staked"])
+        freedom = _degrees_of_freedom(tally["daily_staked"])
         together = np.einsum("md,md->m", daily, daily) / singly * (freedom + 1) / freedom
         measurable = (freedom >= _LEAST_FREEDOM) & (singly > 1e-9 * tally["stake_stake"])
-        clustered = np.where(measurable, _student(z, freedom) ** 2 * together, 0)
+        clustered = np.where(measurable, _t_quantile(z, freedom) ** 2 * together, 0)
         spread = np.maximum(z**2, clustered) / staked**2
 
         # At a return of r per unit staked, the variance of the total is (a r - b r^2) / spread.
@@ -58,19 +57,15 @@ def yield_interval(tally: Mapping[str, Floats], z: float = Z_95) -> tuple[Floats
     return np.minimum(ends[0], observed), np.maximum(ends[1], observed)
 
 
-def _freedom(daily_weights: Floats) -> Floats:
+def _degrees_of_freedom(daily_weights: Floats) -> Floats:
     """Return one less than the number of equal days that would carry as much information."""
     squares = np.einsum("md,md->m", daily_weights, daily_weights)
     freedom: Floats = daily_weights.sum(axis=1) ** 2 / squares - 1
     return freedom
 
 
-def _student(z: float, freedom: Floats) -> Floats:
-    """Return Student's counterpart of a normal quantile, by its series: SciPy is slow to load."""
-    terms = [
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
-    ]
-    return np.asarray(np.polyval([*reversed(terms), z], 1 / freedom), np.float64)
+def _t_quantile(z: float, freedom: Floats) -> Floats:
+    """Return the quantile of Student's t that matches the normal quantile `z`."""
+    from scipy.special import ndtr, stdtrit  # slow to import, and only results need it
+
+    return np.asarray(stdtrit(freedom, ndtr(z)), np.float64)

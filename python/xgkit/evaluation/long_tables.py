@@ -5,35 +5,35 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from xgkit.evaluation.scores import Contest
+from xgkit.evaluation.scores import Comparison
 from xgkit.models.predictions import PROBABILITIES, RATES, Forecast
 from xgkit.tables.schema import OUTCOMES
 
 
-def forecast_table(contest: Contest, matches: pd.DataFrame) -> pd.DataFrame:
-    """Return a row for each forecaster and scored match. `matches` is in history order."""
-    rows, winners = contest.sample.rows, contest.sample.winners[contest.sample.rows]
+def every_forecast(comparison: Comparison, matches: pd.DataFrame) -> pd.DataFrame:
+    """Return a row for each forecaster and scored match. `matches` is the whole timeline."""
+    rows, winners = comparison.sample.rows, comparison.sample.winners[comparison.sample.rows]
     parts = []
-    for forecast in contest.forecasts:
+    for forecast in comparison.forecasts:
         rates = np.column_stack(forecast.rates[:2])[rows] if forecast.rates else np.nan
         outcomes = forecast.outcomes()[rows]
         part = np.empty((len(rows), 6))
         part[:, :2], part[:, 2:5] = rates, outcomes
         part[:, 5] = ((outcomes - np.eye(3)[winners]) ** 2).sum(axis=1)
         parts.append(part)
-    table = _labelled(matches, contest.forecasts, [rows] * len(parts))
+    table = _labelled(matches, comparison.forecasts, [rows] * len(parts))
     table["result"] = _names(OUTCOMES, np.tile(winners, len(parts)))
     table[[*RATES, *PROBABILITIES, "brier"]] = np.concatenate(parts)
     return table
 
 
-def bet_table(contest: Contest, matches: pd.DataFrame) -> pd.DataFrame:
+def every_bet(comparison: Comparison, matches: pd.DataFrame) -> pd.DataFrame:
     """Return a row for each bet of each model, in order of kick-off."""
-    betting = contest.betting
+    betting = comparison.betting
     backed, parts = [], []
-    for forecast in contest.models:
+    for forecast in comparison.models:
         probabilities = betting.probabilities(forecast, forecast.outcomes())
-        picks, stakes = betting.place(contest.sample, probabilities)
+        picks, stakes = betting.place(comparison.sample, probabilities)
         rows = np.flatnonzero(stakes)
         pick, stake = picks[rows], stakes[rows]
         probability, odds = probabilities[rows, pick], betting.odds[rows, pick]
@@ -55,7 +55,7 @@ def bet_table(contest: Contest, matches: pd.DataFrame) -> pd.DataFrame:
         )
     columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     outcome = _names(betting.selections, columns.pop("outcome"))
-    return _labelled(matches, contest.models, backed).assign(outcome=outcome, **columns)
+    return _labelled(matches, comparison.models, backed).assign(outcome=outcome, **columns)
 
 
 def _labelled(

@@ -1,21 +1,16 @@
 """Catch a model that sees what it could not have known."""
 
-from typing import Any
-
 import numpy as np
-import pandas as pd
 
-from xgkit._arguments import Floats, as_count
+from xgkit._arguments import as_count
 from xgkit.errors import InputError
-from xgkit.models.history import History
 from xgkit.models.predictions import run_model
 from xgkit.models.protocols import Model, check_model
-from xgkit.tables.schema import all_odds_columns
+from xgkit.reading.load import Source, load_matches
+from xgkit.tables.matches import Matches
 
-_RESULTS = ["home_goals", "away_goals", "home_xg", "away_xg"]
 
-
-def check_no_look_ahead(model: Model, matches: Any, *, days: int = 5) -> None:
+def check_no_look_ahead(model: Model, matches: Source, *, days: int = 5) -> None:
     """Check that a model's forecasts for a day use nothing from that day on.
 
     For each of a few days, the model is run again on the table as it stood that morning: without
@@ -38,35 +33,31 @@ def check_no_look_ahead(model: Model, matches: Any, *, days: int = 5) -> None:
     """
     check_model(model)
     days = as_count("days", days, 1, 100_000)
-    history = History.of(matches)
-    forecast = run_model(model, history)
-    candidates = np.unique(history.day[~forecast.missing() & (history.column("home_goals") >= 0)])
+    timeline = load_matches(matches).timeline()
+    forecast = run_model(model, timeline)
+    candidates = np.unique(timeline.day[~forecast.missing() & timeline.played])
     if not len(candidates):
         raise InputError(f"{model.name} forecasts no played match, so there is nothing to check")
-    outcomes = history.restore(forecast.outcomes())
-    day_of = history.restore(history.day)
-    for day in np.unique(
-        candidates[((np.arange(days) + 0.5) / days * len(candidates)).astype(int)]
-    ):
-        known = history.frame[day_of <= day]
-        today = day_of[day_of <= day] == day
-        then = _forecast_that_morning(model, known, today)
-        now = outcomes[day_of == day]
+    outcomes = forecast.outcomes()
+    evenly_spread = ((np.arange(days) + 0.5) / days * len(candidates)).astype(int)
+    for day in np.unique(candidates[evenly_spread]):
+        today = np.flatnonzero(timeline.day == day)
+        now, then = (
+            outcomes[today],
+            run_model(model, _that_morning(timeline, day)).outcomes()[today],
+        )
         changed = ~np.isclose(now, then, rtol=0, atol=1e-7, equal_nan=True).all(axis=1)
         if changed.any():
             row = int(changed.argmax())
-            match = known[today].iloc[row]
             raise InputError(
-                f"{model.name} looks ahead: for {match['home_team']} v {match['away_team']} on "
-                f"{match['date']:%Y-%m-%d} it gives {now[row].round(6).tolist()}, but "
-                f"{then[row].round(6).tolist()} from what was known that morning; "
-                "use only matches of earlier days"
+                f"{model.name} looks ahead: for {timeline.describe(today[row])} it gives "
+                f"{now[row].round(6).tolist()}, but {then[row].round(6).tolist()} from what was "
+                "known that morning; use only matches of earlier days"
             )
 
 
-def _forecast_that_morning(model: Model, known: pd.DataFrame, today: np.ndarray) -> Floats:
-    closing = [name for name in all_odds_columns(known.columns) if "_close_" in name]
-    hidden = {name: known[name].astype(float).mask(today) for name in [*_RESULTS, *closing]}
-    history = History.of(known.assign(**hidden))
-    outcomes: Floats = history.restore(run_model(model, history).outcomes())[today]
-    return outcomes
+def _that_morning(timeline: Matches, day: np.datetime64) -> Matches:
+    """Return the matches up to `day`, without that day's scores, xG and closing odds."""
+    so_far = timeline.take(timeline.day <= day)
+    closing = {name for name in timeline.odds if "_close_" in name}
+    return so_far.hiding(so_far.day == day, keep=lambda name: name not in closing)

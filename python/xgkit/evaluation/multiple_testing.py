@@ -6,7 +6,8 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
-from xgkit.evaluation.intervals import Z_95, yield_interval
+from xgkit._statistics import Z_95
+from xgkit.evaluation.intervals import yield_interval
 from xgkit.evaluation.scores import Sums
 
 _BATCHES, _DRAWS_PER_BATCH = 10, 2_000

@@ -10,15 +10,15 @@ import numpy as np
 from xgkit._arguments import is_several
 from xgkit.errors import InputError, warn
 from xgkit.evaluation.forecast_table import ForecastTable
-from xgkit.models.history import History
 from xgkit.models.protocols import Model, check_model
 from xgkit.models.rolling import rolling_models
 from xgkit.reading.parsing.containers import to_pandas
+from xgkit.tables.matches import Matches
 
 
-def as_models(models: Any, history: History, bookmaker: str | None) -> list[Model]:
+def resolve_models(models: Any, timeline: Matches, bookmaker: str | None) -> list[Model]:
     """Return the models that `models` stands for. Their names differ, and from `bookmaker`."""
-    found = _default_models(history) if models is None else _flatten(models)
+    found = _default_models(timeline) if models is None else _flatten(models)
     if not found:
         raise InputError("models is empty; leave it out to compare the 28 rolling models")
     names = Counter([bookmaker, *(model.name for model in found)])
@@ -29,8 +29,8 @@ def as_models(models: Any, history: History, bookmaker: str | None) -> list[Mode
     return found
 
 
-def _default_models(history: History) -> list[Model]:
-    if np.isnan(history.column("home_xg")).all():
+def _default_models(timeline: Matches) -> list[Model]:
+    if np.isnan(timeline.home_xg).all():
         warn("the matches have no xG, so only the 14 rolling models of goals are compared")
         return [model for model in rolling_models() if model.source == "goals"]
     return list(rolling_models())

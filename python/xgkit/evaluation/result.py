@@ -6,14 +6,15 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from xgkit._arguments import Integers, as_choice, as_count
+from xgkit._arguments import as_choice, as_count
 from xgkit._display import Displayed
 from xgkit.errors import InputError
 from xgkit.evaluation import multiple_testing
 from xgkit.evaluation.calibration import calibration_table
-from xgkit.evaluation.long_tables import bet_table, forecast_table
-from xgkit.evaluation.sample import Sample, describe
-from xgkit.evaluation.scores import Contest, Sums
+from xgkit.evaluation.long_tables import every_bet, every_forecast
+from xgkit.evaluation.sample import Sample, describe_left_out
+from xgkit.evaluation.scores import Comparison, Sums
+from xgkit.tables.matches import Matches
 
 _SHOWN = ["model", "brier", "gap", "gap_low", "gap_high", "rps", "log_loss"]
 _SHOWN_OF_BETS = ["bets", "profit", "yield", "clv"]
@@ -30,7 +31,7 @@ class Backtest(Displayed):
 
         - `model`, `n` (matches scored), `brier`, `rps`, `log_loss`
         - `bets`, `profit`, `yield` (profit over `staked`)
-        - `gap`, `gap_low`, `gap_high`: Brier less that of `benchmark`, with a paired 95% interval
+        - `gap`, `gap_low`, `gap_high`: Brier minus that of `benchmark`, with a paired 95% interval
         - `staked`, `yield_low`, `yield_high`: a 95% interval for this model taken alone
         - `drawdown`: the largest fall in profit, from the end of one day to the end of another
         - `clv`: closing-line value, the yield to expect if the closing prices were right
@@ -44,28 +45,26 @@ class Backtest(Displayed):
     scores: pd.DataFrame
     benchmark: str
     left_out: dict[str, int]
-    _contest: Contest = field(repr=False)
+    _comparison: Comparison = field(repr=False)
     _sums: Sums = field(repr=False)
-    _table: pd.DataFrame = field(repr=False)
-    _order: Integers = field(repr=False)
-    _days: Integers = field(repr=False)
+    _timeline: Matches = field(repr=False)
 
     @property
     def strategy(self) -> str | None:
         """How the models bet, in words; None if there were no odds to bet at."""
-        betting = self._contest.betting
-        return betting.describe(self._contest.sample) if betting.book else None
+        betting = self._comparison.betting
+        return betting.describe(self._comparison.sample) if betting.book else None
 
     @property
     def best_model(self) -> str:
         """The name of the most accurate forecaster that is not the bookmaker."""
-        models = {model.name for model in self._contest.models}
+        models = {model.name for model in self._comparison.models}
         return str(next(name for name in self.scores["model"] if name in models))
 
     @cached_property
     def matches(self) -> pd.DataFrame:
         """The matches that were scored, in order of kick-off."""
-        return self._table.take(self._order[self._contest.sample.rows]).reset_index(drop=True)
+        return self._table.take(self._comparison.sample.rows).reset_index(drop=True)
 
     @cached_property
     def forecasts(self) -> pd.DataFrame:
@@ -74,7 +73,7 @@ class Backtest(Displayed):
         The columns are `model`, the match's own, `result`, `home_rate`, `away_rate`, `p_home`,
         `p_draw`, `p_away` and `brier`.
         """
-        return forecast_table(self._contest, self._history_table)
+        return every_forecast(self._comparison, self._table)
 
     @cached_property
     def bets(self) -> pd.DataFrame:
@@ -83,7 +82,7 @@ class Backtest(Displayed):
         The columns are `model`, the match's own, `outcome` (what was backed), `probability`,
         `odds`, `edge`, `stake`, `won`, `profit`, `running_profit` and `clv`.
         """
-        return bet_table(self._contest, self._history_table)
+        return every_bet(self._comparison, self._table)
 
     @cached_property
     def corrected(self) -> pd.DataFrame:
@@ -92,7 +91,7 @@ class Backtest(Displayed):
         The columns are `model`, `bets`, `profit`, `yield`, `corrected_low`, `corrected_high` and
         `profitable`, which is true when the whole interval is above 0. Most profit comes first.
         """
-        names = [forecast.name for forecast in self._contest.forecasts]
+        names = [forecast.name for forecast in self._comparison.forecasts]
         return multiple_testing.corrected_yields(names, self._sums)
 
     @property
@@ -127,8 +126,8 @@ class Backtest(Displayed):
         InputError
             If `bins` is not from 1 to 1,000.
         """
-        bins, sample = as_count("bins", bins, 1, 1_000), self._contest.sample
-        tables = [calibration_table(each, sample, bins) for each in self._contest.forecasts]
+        bins, sample = as_count("bins", bins, 1, 1_000), self._comparison.sample
+        tables = [calibration_table(each, sample, bins) for each in self._comparison.forecasts]
         return pd.concat(tables, ignore_index=True)
 
     def scores_by(self, *keys: str) -> pd.DataFrame:
@@ -152,35 +151,35 @@ class Backtest(Displayed):
         by = [as_choice("key", key, ("league", "season")) for key in keys]
         if not by or len(set(by)) < len(by):
             raise InputError("scores_by takes 'league', 'season' or both")
-        contest = self._contest
-        winners, rows, _ = contest.sample
-        labels = self._table[by].take(self._order[rows])
+        comparison = self._comparison
+        winners, rows, _ = comparison.sample
+        labels = self._table[by].take(rows)
         group = labels.groupby(by, dropna=False, observed=True).ngroup().to_numpy()
         order = np.argsort(group, kind="stable")
         members = np.split(order, np.flatnonzero(np.diff(group[order])) + 1)
-        samples = [Sample.of(winners, rows[places], self._days) for places in members]
-        benchmark = contest.benchmark(self._sums)
+        samples = [Sample.of(winners, rows[places], self._timeline.day) for places in members]
+        benchmark = comparison.benchmark(self._sums)
         tables = [
-            contest.table(sample, sums, benchmark)
-            for sample, sums in zip(samples, contest.add_up(samples), strict=True)
+            comparison.table(sample, sums, benchmark)
+            for sample, sums in zip(samples, comparison.add_up(samples), strict=True)
         ]
-        firsts = np.repeat([places[0] for places in members], len(contest.forecasts))
+        firsts = np.repeat([places[0] for places in members], len(comparison.forecasts))
         named = labels.take(firsts).reset_index(drop=True)
         return pd.concat([named, pd.concat(tables, ignore_index=True)], axis=1)
 
     @cached_property
-    def _history_table(self) -> pd.DataFrame:
+    def _table(self) -> pd.DataFrame:
         """Every match, scored or not, in the order that the forecasts have."""
-        return self._table.take(self._order)
+        return self._timeline.key_frame()
 
     def _summary(self) -> list[str | pd.DataFrame]:
-        rows = self._contest.sample.rows
-        first, last = self._days[rows[[0, -1]]].astype("datetime64[D]")
-        leagues = self._table["league"].take(self._order[rows]).unique()
-        where = ", ".join(sorted(leagues)) if len(leagues) <= 2 else f"{len(leagues)} leagues"
+        rows = self._comparison.sample.rows
+        first, last = self._timeline.day[rows[[0, -1]]]
+        leagues = self._timeline.take(rows).leagues_present
+        where = ", ".join(leagues) if len(leagues) <= 2 else f"{len(leagues)} leagues"
         heading = f"Backtest of {len(rows):,} matches, {first} to {last} ({where})."
         if self.left_out:
-            heading += f"\nLeft out: {describe(self.left_out)}."
+            heading += f"\nLeft out: {describe_left_out(self.left_out)}."
         gap = f"gap: Brier less that of {self.benchmark}, with its 95% interval."
         if not self.strategy:
             return [heading, self.scores[_SHOWN], gap]

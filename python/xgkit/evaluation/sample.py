@@ -6,17 +6,17 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from xgkit._arguments import Integers, as_day, is_several
-from xgkit.competitions.leagues import season_year
+from xgkit._arguments import Dates, Integers, Mask, as_day, is_several
+from xgkit.competitions.seasons import season_year
 from xgkit.errors import InputError
-from xgkit.models.history import History
 from xgkit.models.predictions import Forecast
+from xgkit.tables.matches import Matches
 
 
 class Sample(NamedTuple):
-    """Rows of a `History`, as the kernels take them: day `d` is ``rows[offsets[d]:offsets[d+1]]``.
+    """Rows of a timeline, as the kernels take them: day `d` is ``rows[offsets[d]:offsets[d+1]]``.
 
-    `winners` holds the outcome of every match of the history.
+    `winners` holds the outcome of every match of the timeline.
     """
 
     winners: NDArray[np.uint8]
@@ -24,35 +24,36 @@ class Sample(NamedTuple):
     offsets: Integers
 
     @classmethod
-    def of(cls, winners: NDArray[np.uint8], rows: Integers, days: Integers) -> Self:
-        """Split `rows`, which rise, by the `days` of the history's matches."""
-        changes = np.flatnonzero(np.diff(days[rows])) + 1
+    def of(cls, winners: NDArray[np.uint8], rows: Integers, days: Dates) -> Self:
+        """Split `rows`, which rise, by the `days` of the timeline's matches."""
+        changes = np.flatnonzero(np.diff(days.view(np.int64)[rows])) + 1
         return cls(winners, rows, np.concatenate([[0], changes, [len(rows)]]))
 
 
-def results(history: History) -> NDArray[np.uint8]:
+def match_winners(timeline: Matches) -> NDArray[np.uint8]:
     """Return 0 for a home win, 1 for a draw and 2 for an away win. Unplayed matches get 0."""
-    home, away = history.column("home_goals"), history.column("away_goals")
+    home, away = timeline.home_goals, timeline.away_goals
     winners: NDArray[np.uint8] = (home <= away).astype(np.uint8) + (home < away)
     return winners
 
 
-def in_period(history: History, start: Any, end: Any, seasons: Any) -> NDArray[np.bool_]:
+def in_period(timeline: Matches, start: Any, end: Any, seasons: Any) -> Mask:
     """Return which matches are in `seasons` and from `start` to `end`, both days included."""
     first = -np.inf if start is None else as_day("start", start).astype(int)
     last = np.inf if end is None else as_day("end", end).astype(int)
     if first > last:
         raise InputError(f"start ({start}) is after end ({end})")
-    inside = (first <= history.day) & (history.day <= last)
+    days = timeline.day.view(np.int64)
+    inside = (first <= days) & (days <= last)
     if seasons is None:
         return inside
     years = map(season_year, seasons if is_several(seasons) else [seasons])
-    return inside & np.isin(history.season, list(years))
+    return inside & np.isin(timeline.season, list(years))
 
 
 def choose_sample(
-    history: History,
-    period: NDArray[np.bool_],
+    timeline: Matches,
+    period: Mask,
     forecasts: Sequence[Forecast],
     bookmaker: Forecast | None,
 ) -> tuple[Sample, dict[str, int]]:
@@ -62,15 +63,15 @@ def choose_sample(
     """
     reasons = {
         "outside the period": ~period,
-        "not played": np.isnan(history.column("home_goals") + history.column("away_goals")),
+        "not played": ~timeline.played,
     }
     if bookmaker:
         reasons[f"no {bookmaker.name} odds"] = bookmaker.missing()
-    unforecast = reasons["not forecast by every model"] = np.zeros(len(history), np.bool_)
+    unforecast = reasons["not forecast by every model"] = np.zeros(len(timeline), np.bool_)
     for forecast in forecasts:
         unforecast |= forecast.missing()
 
-    scored, left_out = np.ones(len(history), np.bool_), {}
+    scored, left_out = np.ones(len(timeline), np.bool_), {}
     for reason, applies in reasons.items():
         if count := int(np.count_nonzero(scored & applies)):
             left_out[reason] = count
@@ -82,10 +83,10 @@ def choose_sample(
             if silent and "not forecast by every model" in left_out
             else ""
         )
-        raise InputError(f"no match can be scored: {describe(left_out)}{blame}")
-    return Sample.of(results(history), np.flatnonzero(scored), history.day), left_out
+        raise InputError(f"no match can be scored: {describe_left_out(left_out)}{blame}")
+    return Sample.of(match_winners(timeline), np.flatnonzero(scored), timeline.day), left_out
 
 
-def describe(left_out: dict[str, int]) -> str:
+def describe_left_out(left_out: dict[str, int]) -> str:
     """Put the counts of matches left out into words."""
     return ", ".join(f"{count:,} {reason}" for reason, count in left_out.items())

@@ -19,7 +19,7 @@ Sums: TypeAlias = dict[str, Floats]
 
 
 @dataclass(frozen=True, eq=False)
-class Contest:
+class Comparison:
     """Forecasts, the matches that they all cover, and how they bet."""
 
     models: Sequence[Forecast]
@@ -44,7 +44,7 @@ class Contest:
                 bets = self.betting.place(self.sample, probabilities)
             for found, group in zip(rows, groups, strict=True):
                 scores = _core.score_forecasts(group, outcomes.ravel())
-                found.append(scores | self.betting.tally(forecast.name, group, bets))
+                found.append({**scores, **self.betting.tally(forecast.name, group, bets)})
         return [{key: np.array([row[key] for row in found]) for key in found[0]} for found in rows]
 
     def benchmark(self, sums: Sums) -> int:

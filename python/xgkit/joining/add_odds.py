@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,10 +10,11 @@ import pandas as pd
 from xgkit._arguments import Floats, Integers
 from xgkit.errors import InputError
 from xgkit.joining.problems import report_conflicts, report_doubts, report_unpaired
-from xgkit.reading.frames import Source, as_listings, as_matches
+from xgkit.reading.load import Source, load_matches
+from xgkit.tables.matches import Matches
 from xgkit.tables.pairing.pair_rows import Links
 from xgkit.tables.pairing.pair_tables import pair_tables
-from xgkit.tables.schema import MARKETS, all_odds_columns, bookmakers, odds_columns
+from xgkit.tables.schema import MARKETS, MATCH_COLUMNS, all_odds_columns, books_among, odds_columns
 
 
 def add_odds(
@@ -44,40 +46,45 @@ def add_odds(
     InputError
         If either table cannot be read, `odds` has no odds, or `aliases` does not map names.
     """
-    ours, theirs = as_matches(matches), as_listings(odds)
-    columns = all_odds_columns(theirs.columns)
-    if not columns:
+    return with_odds(
+        load_matches(matches), load_matches(odds, allow_repeats=True), aliases
+    ).to_frame()
+
+
+def with_odds(ours: Matches, theirs: Matches, aliases: Mapping[str, str] | None = None) -> Matches:
+    """Return our matches with their odds, as `add_odds` describes."""
+    offered = {name: theirs.odds[name] for name in all_odds_columns(theirs.odds)}
+    if not offered:
         raise InputError(
             "odds has no columns of odds, such as b365_home, b365_draw and b365_away; "
             "pass the matches first and the table with the odds second"
         )
     links, seasons = pair_tables(ours, theirs, _spellings(aliases, ours, theirs))
-
-    offered = _prices(theirs, columns)
-    conflicts = _conflicts(links, offered)
-    source = np.full(len(ours), -1)
-    source[links.ours] = links.theirs
-    had_odds = ~np.isnan(_prices(ours, all_odds_columns(ours.columns))).all(axis=0)
-    report_unpaired(ours, seasons, unpriced=(source < 0) & ~had_odds)
+    their_row = np.full(len(ours), -1)
+    their_row[links.ours] = links.theirs
+    unpriced = their_row < 0
+    for name in all_odds_columns(ours.odds):
+        unpriced &= np.isnan(ours.odds[name])
+    report_unpaired(ours, seasons, unpriced)
     report_doubts(ours, seasons, links)
-    if len(conflicts):
+    if len(conflicts := _conflicts(links, offered)):
         report_conflicts(ours, conflicts)
-        source[conflicts] = -1
+        their_row[conflicts] = -1
 
-    prices = offered.take(source, axis=1) if len(theirs) else np.empty((len(columns), len(ours)))
-    prices[:, source < 0] = np.nan
-    _keep_unreplaced(prices, columns, ours)
-    added = pd.DataFrame(prices.T, ours.index, columns, copy=False)
-    joined = pd.concat([ours.loc[:, ~ours.columns.isin(columns)], added], axis=1)
-    if ours.columns.isin(columns).any():
-        joined = joined[list(dict.fromkeys([*ours.columns, *columns]))]
-    providers = {*ours.attrs.get("sources", ()), *theirs.attrs.get("sources", ())}
-    joined.attrs = {**ours.attrs, "sources": tuple(sorted(providers))}
-    return joined
+    added = {name: np.append(prices, np.nan)[their_row] for name, prices in offered.items()}
+    sources = tuple(sorted({*ours.style.sources, *theirs.style.sources}))
+    style = replace(
+        ours.style,
+        attrs={**ours.style.attrs, "sources": sources},
+        dtypes=ours.style.dtypes
+        or dict.fromkeys([*MATCH_COLUMNS, "neutral", *ours.odds, *ours.extras]),
+    )
+    extras = {name: ours.extras[name] for name in ours.extras if name not in added}
+    return replace(ours, odds=_fuller_markets(ours.odds, added), extras=extras, style=style)
 
 
 def _spellings(
-    aliases: Mapping[str, str] | None, ours: pd.DataFrame, theirs: pd.DataFrame
+    aliases: Mapping[str, str] | None, ours: Matches, theirs: Matches
 ) -> set[tuple[str, str]]:
     """Return the aliases as (our name, their name), whichever way round each was written."""
     if aliases is None:
@@ -89,38 +96,31 @@ def _spellings(
             f"aliases is {reprlib.repr(aliases)}, but must map names in the odds to names in the "
             "matches, such as {'Wolves': 'Wolverhampton Wanderers'}"
         )
-    our_names, their_names = (
-        {*table["home_team"].unique(), *table["away_team"].unique()} for table in (ours, theirs)
-    )
+    our_names, their_names = set(ours.teams_present), set(theirs.teams_present)
     return {
         (value, key) if key in their_names and value in our_names else (key, value)
         for key, value in aliases.items()
     }
 
 
-def _prices(table: pd.DataFrame, columns: list[str]) -> Floats:
-    """Return `columns` as an array with one row for each of them."""
-    prices: Floats = table[columns].to_numpy(np.float64, na_value=np.nan).T
-    return prices
-
-
-def _conflicts(links: Links, offered: Floats) -> Integers:
+def _conflicts(links: Links, offered: Mapping[str, Floats]) -> Integers:
     """Return our rows that are linked to several rows of odds that are not copies."""
     tied = np.bincount(links.ours)[links.ours] > 1
+    ours, theirs = links.ours[tied], links.theirs[tied]
     if not tied.any():
-        return links.ours[tied]
-    rows = pd.DataFrame(offered[:, links.theirs[tied]].T).assign(ours=links.ours[tied])
-    versions = rows.drop_duplicates()["ours"].to_numpy()
-    return np.flatnonzero(np.bincount(versions) > 1)
+        return ours
+    versions = pd.DataFrame({name: prices[theirs] for name, prices in offered.items()})
+    distinct = ~versions.assign(ours=ours).duplicated().to_numpy()
+    return np.flatnonzero(np.bincount(ours[distinct]) > 1)
 
 
-def _keep_unreplaced(prices: Floats, columns: list[str], ours: pd.DataFrame) -> None:
-    """Fill `prices` with our own, a whole market at a time so that no book is a mixture."""
-    place = {name: number for number, name in enumerate(columns)}
+def _fuller_markets(old: Mapping[str, Floats], new: Mapping[str, Floats]) -> dict[str, Floats]:
+    """Replace old odds unless the new have more gaps. A market is never a mixture of the two."""
+    odds = {**old, **new}
     for market in MARKETS:
-        for book in bookmakers(ours.columns.intersection(columns), market):
+        for book in books_among(old.keys() & new.keys(), market):
             names = odds_columns(book, market)
-            places = [place[name] for name in names]
-            new, old = prices[places], _prices(ours, names)
-            keep = np.isnan(new).sum(axis=0) > np.isnan(old).sum(axis=0)
-            prices[places] = np.where(keep, old, new)
+            before, after = (np.array([each[name] for name in names]) for each in (old, new))
+            keep = np.isnan(after).sum(axis=0) > np.isnan(before).sum(axis=0)
+            odds |= dict(zip(names, np.where(keep, before, after), strict=True))
+    return odds

@@ -1,24 +1,21 @@
 """Tell the user what could not be paired, and what to do about it."""
 
-from collections.abc import Iterable
-
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 
-from xgkit.competitions.leagues import league_season
+from xgkit._arguments import Integers, Mask
+from xgkit._text import listed
+from xgkit.competitions.seasons import season_title
 from xgkit.errors import warn
+from xgkit.tables.matches import Matches
 from xgkit.tables.pairing.fixture_list import NO_SCORE
 from xgkit.tables.pairing.pair_rows import Links
-from xgkit.tables.pairing.pair_tables import Season
+from xgkit.tables.pairing.pair_tables import SeasonPairing
 from xgkit.tables.pairing.similar_names import likeness
 
 _SHOWN = 6
 
 
-def report_unpaired(
-    matches: pd.DataFrame, seasons: list[Season], unpriced: NDArray[np.bool_]
-) -> None:
+def report_unpaired(matches: Matches, seasons: list[SeasonPairing], unpriced: Mask) -> None:
     """Warn of `unpriced` matches, except fixtures further ahead than the odds reach."""
     lines, total = [], 0
     for season in sorted(seasons, key=_title):
@@ -35,7 +32,7 @@ def report_unpaired(
         warn("\n".join([heading, *lines[:_SHOWN], *more]))
 
 
-def report_doubts(matches: pd.DataFrame, seasons: list[Season], links: Links) -> None:
+def report_doubts(matches: Matches, seasons: list[SeasonPairing], links: Links) -> None:
     """Warn of pairs that rest on little, and of more differing scores than awards explain."""
     if doubtful := sorted({pair for season in seasons for pair in season.doubtful}):
         pairs = ", ".join(f"{theirs!r}: {ours!r}" for ours, theirs in doubtful)
@@ -51,7 +48,7 @@ def report_doubts(matches: pd.DataFrame, seasons: list[Season], links: Links) ->
         )
 
 
-def report_conflicts(matches: pd.DataFrame, rows: Iterable[int]) -> None:
+def report_conflicts(matches: Matches, rows: Integers) -> None:
     """Warn of matches that several rows of odds fit equally well."""
     warn(
         f"the odds have several rows with different prices for {_fixtures(matches, rows)}, so none "
@@ -59,7 +56,7 @@ def report_conflicts(matches: pd.DataFrame, rows: Iterable[int]) -> None:
     )
 
 
-def _cause(matches: pd.DataFrame, season: Season, missed: NDArray[np.bool_]) -> str:
+def _cause(matches: Matches, season: SeasonPairing, missed: Mask) -> str:
     fixtures = season.fixtures
     if not season.compared:
         return "the odds have no matches of that league and time; add that season's odds"
@@ -70,32 +67,22 @@ def _cause(matches: pd.DataFrame, season: Season, missed: NDArray[np.bool_]) -> 
         return f"without dates, no row of the odds is surely {examples}; give both tables dates"
     if not lost:
         return f"the odds have no row with the teams and date of {examples}"
-    cause = f"{_some(map(repr, lost))} could not be found in the odds, for {examples}"
+    cause = f"{listed([*map(repr, lost)], _SHOWN)} could not be found in the odds, for {examples}"
     if not season.spare:
         return f"{cause}; check that the odds are of this league and cover those matches"
     spare = sorted(season.spare, key=lambda name: (-likeness(lost[0], name), name))
     return (
-        f"{cause}. Their unpaired names are {_some(map(repr, spare))}; "
+        f"{cause}. Their unpaired names are {listed([*map(repr, spare)], _SHOWN)}; "
         f"pair them with aliases={{'name in the odds': {lost[0]!r}}}"
     )
 
 
-def _title(season: Season) -> str:
+def _title(season: SeasonPairing) -> str:
     league, year = season.fixtures.league, season.fixtures.season
-    return league_season(league, year)
+    return season_title(league, year)
 
 
-def _fixtures(matches: pd.DataFrame, rows: Iterable[int]) -> str:
-    chosen = matches[["date", "home_team", "away_team"]].iloc[list(rows)]
-    chosen = chosen.sort_values(list(chosen.columns))
-    names = [
-        f"{home} v {away}" + ("" if pd.isna(date) else f" on {date:%Y-%m-%d}")
-        for date, home, away in chosen.head(3).to_numpy().tolist()
-    ]
-    return ", ".join(names) + (f" and {len(chosen) - 3:,} more" if len(chosen) > 3 else "")
-
-
-def _some(names: Iterable[str]) -> str:
-    listed = list(names)
-    more = f" and {len(listed) - _SHOWN} more" if len(listed) > _SHOWN else ""
-    return ", ".join(listed[:_SHOWN]) + more
+def _fixtures(matches: Matches, rows: Integers) -> str:
+    """Name the earliest of some matches."""
+    order = np.lexsort((matches.away[rows], matches.home[rows], matches.date[rows]))
+    return listed([matches.describe(row) for row in rows[order]], 3)

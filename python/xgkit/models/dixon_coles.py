@@ -3,28 +3,30 @@
 import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, fields, replace
-from typing import Any, Literal, get_args
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
+import pandas as pd
 
 from xgkit import _core
-from xgkit._arguments import as_choice, as_flag, as_number
-from xgkit.errors import InputError, warn
+from xgkit._arguments import DAY, Integers, as_choice, as_flag, as_number
+from xgkit.errors import warn
 from xgkit.models.dixon_coles_fit import DixonColesFit
-from xgkit.models.history import History
 from xgkit.models.league_fit import LeagueFit, unconnected_groups
-from xgkit.models.protocols import RateModel, Rates
-from xgkit.models.rating_distribution import Outlook, per_parameter
-from xgkit.models.rating_inputs import Columns, after_results, before, leagues_with_results
+from xgkit.models.protocols import RateModel, Rates, require_xg
+from xgkit.models.rating_distribution import RatingDistribution, per_parameter
+from xgkit.models.rating_inputs import Moment, RatingInputs, after_last_results
 from xgkit.models.settings import DIXON_COLES, NO_STAKES, DixonColesSettings
-from xgkit.reading.frames import as_matches
+from xgkit.reading.load import Source, load_matches
+from xgkit.tables.labels import group_rows
+from xgkit.tables.matches import NO_SEASON, Matches
 
-Source = Literal["blend", "goals", "xg"]
+Evidence: TypeAlias = Literal["blend", "goals", "xg"]
 
-# The fit has no notion of change, so an outlook borrows these daily variances.
+# The fit holds ratings fixed, so a simulated season lets them drift by these daily variances.
 _DRIFT = {"strength": 1e-4, "tempo": 2e-5, "level": 5e-6, "home": 1e-5}
-# Down-weighted matches overstate its doubt; this share of it calibrates season forecasts.
-_DOUBT = 0.8
+# Weighting old matches down overstates the fit's covariance. This share calibrates season forecasts.
+_COVARIANCE_SHARE = 0.8
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class DixonColes(RateModel):
         Whether `predict` allows for what each side has to play for late in a season.
     """
 
-    source: Source = "blend"
+    source: Evidence = "blend"
     _: KW_ONLY
     half_life: float | None = DIXON_COLES.half_life
     shrinkage: float = 1.0
@@ -59,7 +61,7 @@ class DixonColes(RateModel):
     stakes: bool = True
 
     def __post_init__(self) -> None:
-        as_choice("source", self.source, get_args(Source))
+        as_choice("source", self.source, get_args(Evidence))
         if self.half_life is not None:
             as_number("half_life", self.half_life, 1, math.inf)
         as_number("shrinkage", self.shrinkage, 0, 1e6)
@@ -85,12 +87,12 @@ class DixonColes(RateModel):
             stakes=DIXON_COLES.stakes if self.stakes else NO_STAKES,
         )
 
-    def rates(self, history: History) -> Rates:
+    def rates(self, timeline: Matches) -> Rates:
         """Return each match's rates, from earlier days' matches alone."""
-        home, away, rho = _core.dixon_coles_rates(self._columns(history), self._settings).T.copy()
+        home, away, rho = _core.dixon_coles_rates(self._inputs(timeline), self._settings).T.copy()
         return Rates(home, away, rho if self.rho else 0.0)
 
-    def fit(self, matches: Any) -> DixonColesFit:
+    def fit(self, matches: Source) -> DixonColesFit:
         """Fit each league to all its results, weighted as on the day after the last.
 
         Parameters
@@ -113,48 +115,43 @@ class DixonColes(RateModel):
         DataWarning
             If a league's teams fall into groups that never met, or the fit does not converge.
         """
-        history = History.of(self._dated(matches), odds=False)
-        columns = self._columns(history)
+        table = load_matches(matches)
+        if self.half_life is None and np.isnat(table.date).all():
+            table = _with_stand_in_dates(table)
+        timeline = table.timeline()
+        inputs = self._inputs(timeline)
         fits = []
-        for league in leagues_with_results(columns):
-            past, moment = after_results(columns, league)
-            fit = LeagueFit.of(history, history.league_names[league], past, self._settings, moment)
-            _report(fit, unconnected_groups(past), history.team_names)
-            fits.append(fit)
+        for moment in after_last_results(timeline):
+            past = inputs.up_to(moment)
+            fits.append(fit := LeagueFit.of(timeline, past, self._settings, moment))
+            _report(fit, unconnected_groups(past), timeline.team_names)
         return DixonColesFit(self.name, tuple(fits))
 
-    def outlook(
-        self, history: History, league: str, season: int, teams: Sequence[str], day: int
-    ) -> Outlook:
-        """Return the ratings of `teams` for the rest of `season`, from the matches before `day`."""
-        past, moment = before(history, self._columns(history), league, season, teams, day)
-        fit = LeagueFit.of(history, league, past, self._settings, moment)
-        places = np.arange(len(teams))
+    def rating_distribution(self, timeline: Matches, moment: Moment) -> RatingDistribution:
+        """Return the ratings for the rest of a season, from the matches before `moment`."""
+        fit = LeagueFit.of(timeline, self._inputs(timeline).up_to(moment), self._settings, moment)
+        places = np.arange(fit.current)
         chosen = np.concatenate([places, len(fit.teams) + places, [-3, -2]])
         mean, covariance = fit.parameters[chosen], fit.covariance[np.ix_(chosen, chosen)]
-        drift = per_parameter(len(teams), **_DRIFT)
-        return Outlook.of_strengths(teams, mean, _DOUBT * covariance, drift, fit.rho)
+        drift = per_parameter(fit.current, **_DRIFT)
+        return RatingDistribution.of_strengths(mean, _COVARIANCE_SHARE * covariance, drift, fit.rho)
 
-    def _dated(self, matches: Any) -> Any:
-        if self.half_life is not None or isinstance(matches, History):
-            return matches
-        table = as_matches(matches)
-        if table["date"].notna().any():
-            return table
-        # Dates then only keep the seasons in order, and a pairing's meetings apart.
-        season = table["season"].fillna(1970).to_numpy(np.int64)
-        meeting = table.groupby(["league", "home_team", "away_team"]).cumcount().to_numpy()
-        start = (season - 1970).astype("datetime64[Y]").astype("datetime64[s]")
-        return table.assign(season=season, date=start + meeting.astype("timedelta64[D]"))
-
-    def _columns(self, history: History) -> Columns:
-        columns = Columns.of(history)
-        if self.source == "xg" and columns.played.any() and np.isnan(columns.home_xg).all():
-            raise InputError(f"{self.name} needs xG, and no match has any; use source='goals'")
-        return columns
+    def _inputs(self, timeline: Matches) -> RatingInputs:
+        if self.source == "xg":
+            require_xg(self.name, timeline)
+        return RatingInputs.of(timeline)
 
 
-def _report(fit: LeagueFit, groups: list[list[int]], names: list[str]) -> None:
+def _with_stand_in_dates(matches: Matches) -> Matches:
+    """Give an undated table dates that keep its seasons in order, and a pair's meetings apart."""
+    season = np.where(matches.season == NO_SEASON, 1970, matches.season)
+    pairing, _ = group_rows([matches.league, matches.home, matches.away])
+    meeting = pd.Series(pairing).groupby(pairing).cumcount().to_numpy()
+    start = (season - 1970).astype("datetime64[Y]").astype(matches.date.dtype)
+    return replace(matches, season=season, date=start + meeting * DAY)
+
+
+def _report(fit: LeagueFit, groups: list[Integers], names: Sequence[str]) -> None:
     if len(groups) > 1:
         examples = ", ".join(f"{len(group)} with {names[group[0]]!r}" for group in groups[:4])
         warn(

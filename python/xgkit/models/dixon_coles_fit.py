@@ -9,9 +9,10 @@ import pandas as pd
 from xgkit._display import Displayed
 from xgkit.errors import InputError, warn
 from xgkit.models.league_fit import LeagueFit
-from xgkit.models.pairings import as_pairings, choose_league, nearest_names, spelling_of
+from xgkit.models.pairings import as_pairings
 from xgkit.models.rating_tables import rating_table
 from xgkit.scorelines import forecast_outcomes
+from xgkit.tables.find_names import choose_league, did_you_mean, spelling_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -125,7 +126,7 @@ class DixonColesFit(Displayed):
         everyone = {team for teams in places.values() for team in teams}
         pairings = as_pairings(home, away, neutral)
         named = dict.fromkeys(team for pairing in pairings for team in pairing[:2])
-        spelt = {team: _known(team, everyone) for team in named}
+        spelt = {team: _spelling_in_fit(team, everyone) for team in named}
         rows = [(spelt[one], spelt[other], venue) for one, other, venue in pairings]
         table = pd.DataFrame(rows, columns=["home_team", "away_team", "neutral"])
         table.insert(0, "league", [_league_of(row[:2], places, everyone) for row in rows])
@@ -157,11 +158,11 @@ class DixonColesFit(Displayed):
         return [f"Fit of {self.model}", leagues, "Ratings in the latest season", shown]
 
 
-def _known(team: str, everyone: set[str]) -> str:
+def _spelling_in_fit(team: str, everyone: set[str]) -> str:
     found = spelling_of(team, everyone)
     if found is None:
         warn(
-            f"{team!r} is not in the fit, and is rated as a newcomer{nearest_names(team, everyone)}"
+            f"{team!r} is not in the fit, and is rated as a newcomer{did_you_mean(team, everyone)}"
         )
     return found or team
 

@@ -1,9 +1,7 @@
 """Ratings that move through time, with their uncertainty."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,15 +9,22 @@ import pandas as pd
 from xgkit import _core
 from xgkit._arguments import as_flag
 from xgkit.errors import warn
-from xgkit.models.history import History
-from xgkit.models.market import market_rates
 from xgkit.models.protocols import RateModel, Rates
-from xgkit.models.rating_distribution import Outlook, per_parameter
-from xgkit.models.rating_inputs import Columns, after_results, before, leagues_with_results
+from xgkit.models.rating_distribution import RatingDistribution, per_parameter
+from xgkit.models.rating_inputs import Moment, RatingInputs, after_last_results
 from xgkit.models.rating_tables import rating_columns, rating_table
-from xgkit.models.settings import MARKET, MARKET_DOUBT, RESULTS, RESULTS_DOUBT, DynamicSettings
+from xgkit.models.settings import (
+    MARKET,
+    MARKET_UNCERTAINTY,
+    RESULTS,
+    RESULTS_UNCERTAINTY,
+    DynamicSettings,
+)
+from xgkit.odds.prices import market_rates
+from xgkit.reading.load import Source, load_matches
+from xgkit.tables.matches import Matches
 
-# An outlook stands for the average rating over about this many days to come.
+# A simulated season plays each team at its average rating over about this many days to come.
 _HORIZON = 150
 
 
@@ -52,12 +57,12 @@ class DynamicRatings(RateModel):
     def _settings(self) -> DynamicSettings:
         return MARKET if self.market else RESULTS
 
-    def rates(self, history: History) -> Rates:
+    def rates(self, timeline: Matches) -> Rates:
         """Return each match's rates, from earlier days' matches alone."""
-        home, away = _core.dynamic_rates(self._columns(history), self._settings).T.copy()
+        home, away = _core.dynamic_rates(self._inputs(timeline), self._settings).T.copy()
         return Rates(home, away, self._settings.rho)
 
-    def ratings(self, matches: Any) -> pd.DataFrame:
+    def ratings(self, matches: Source) -> pd.DataFrame:
         """Rate the teams of each league's latest season, after its last result.
 
         Parameters
@@ -78,18 +83,17 @@ class DynamicRatings(RateModel):
         InputError
             If the table is not valid, or has no results.
         """
-        history = History.of(matches)
-        columns = self._columns(history)
+        timeline = load_matches(matches).timeline()
+        inputs = self._inputs(timeline)
         tables = []
-        for league in leagues_with_results(columns):
-            past, moment = after_results(columns, league)
-            mean, covariance = _core.dynamic_estimate(past, self._settings, moment, 1.0)
-            teams = [history.team_names[team] for team in moment.teams]
-            name, covariance = history.league_names[league], covariance.reshape(len(mean), -1)
-            tables.append(rating_table(name, teams, mean, covariance, current=len(teams)))
+        for moment in after_last_results(timeline):
+            estimate = _core.dynamic_estimate(inputs.up_to(moment), self._settings, moment, 1.0)
+            league = timeline.league_names[moment.league]
+            teams = [timeline.team_names[team] for team in moment.teams]
+            tables.append(rating_table(league, teams, **estimate, current=len(teams)))
         return pd.concat(tables, ignore_index=True)
 
-    def history(self, matches: Any) -> pd.DataFrame:
+    def history(self, matches: Source) -> pd.DataFrame:
         """Trace every team's rating through time.
 
         Parameters
@@ -109,51 +113,51 @@ class DynamicRatings(RateModel):
         InputError
             If the table is not valid.
         """
-        history = History.of(matches)
-        columns = self._columns(history)
-        trace = _core.dynamic_trace(columns, self._settings).reshape(-1, 4)
-        sides = np.column_stack([history.home, history.away])
-        shown = np.flatnonzero(np.repeat(columns.played, 2))
-        shown = shown[np.argsort(sides.ravel()[shown], kind="stable")]
-        table = history.frame[["league", "season", "date"]].take(history.order[shown // 2])
-        names = pd.Index(history.team_names)
-        return table.reset_index(drop=True).assign(
-            team=names.take(sides.ravel()[shown]),
-            opponent=names.take(sides.ravel()[shown ^ 1]),
-            **rating_columns(*trace[shown].T),
+        timeline = load_matches(matches).timeline()
+        trace = _core.dynamic_trace(self._inputs(timeline), self._settings).reshape(-1, 4)
+        # Side 2 * m is the home side of match m, as in the trace, and its opponent is the next.
+        team = np.column_stack([timeline.home, timeline.away]).ravel()
+        sides = np.flatnonzero(np.repeat(timeline.played, 2))
+        by_league = timeline.league[sides // 2] * len(timeline.team_names) + team[sides]
+        sides = sides[np.argsort(by_league, kind="stable")]
+        names = pd.Index(timeline.team_names)
+        return (
+            timeline.take(sides // 2)
+            .key_frame("league", "season", "date")
+            .assign(
+                team=names.take(team[sides]),
+                opponent=names.take(team[sides ^ 1]),
+                **rating_columns(*trace[sides].T),
+            )
         )
 
-    def outlook(
-        self, history: History, league: str, season: int, teams: Sequence[str], day: int
-    ) -> Outlook:
-        """Return the ratings of `teams` for the rest of `season`, from the matches before `day`."""
-        settings = MARKET_DOUBT if self.market else RESULTS_DOUBT
-        past, moment = before(history, self._columns(history), league, season, teams, day)
-        # Today's form counts for its average over the horizon. Form yet to come is given the drift
-        # of a random walk whose average over the horizon varies as much.
+    def rating_distribution(self, timeline: Matches, moment: Moment) -> RatingDistribution:
+        """Return the ratings for the rest of a season, from the matches before `moment`."""
+        settings = MARKET_UNCERTAINTY if self.market else RESULTS_UNCERTAINTY
+        past = self._inputs(timeline).up_to(moment)
+        # Form fades, so only the share `lasting` of today's counts, on average, over the horizon.
+        # Form still to come is modelled as a random walk whose average has the same variance.
         spans = _HORIZON / settings.form_days
         lasting = -math.expm1(-spans) / spans
         to_come = settings.form_variance * (2 * (1 - lasting) / spans - lasting**2)
         drift = per_parameter(
-            len(teams),
+            len(moment.teams),
             strength=settings.stretch**2 * (settings.class_daily + 3 * to_come / _HORIZON),
             tempo=settings.tempo_stretch**2 * settings.tempo_daily,
             level=settings.level_daily,
             home=settings.home_daily,
         )
-        mean, _ = _core.dynamic_estimate(past, self._settings, moment, lasting)
-        _, covariance = _core.dynamic_estimate(past, settings, moment, lasting)
-        covariance = covariance.reshape(len(mean), -1)
-        return Outlook.of_strengths(teams, mean, covariance, drift, settings.rho)
+        mean = _core.dynamic_estimate(past, self._settings, moment, lasting)["mean"]
+        covariance = _core.dynamic_estimate(past, settings, moment, lasting)["covariance"]
+        return RatingDistribution.of_strengths(mean, covariance, drift, settings.rho)
 
-    def _columns(self, history: History) -> Columns:
-        columns = Columns.of(history)
+    def _inputs(self, timeline: Matches) -> RatingInputs:
         if not self.market:
-            return columns
-        odds = market_rates(history, self._settings.rho)
-        if columns.played.any() and np.isnan(odds).all():
+            return RatingInputs.of(timeline)
+        rates = market_rates(timeline, self._settings.rho)
+        if timeline.played.any() and np.isnan(rates).all():
             warn(
                 "market=True, but no match has odds, so the ratings come from results alone; "
                 "add them with add_odds, or use DynamicRatings()"
             )
-        return columns._replace(odds=odds)
+        return RatingInputs.of(timeline, rates)

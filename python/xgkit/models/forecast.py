@@ -1,31 +1,30 @@
 """Forecast the coming fixtures, or any named pairing, with fair odds and edges."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from xgkit._arguments import Floats, Integers
+from xgkit._arguments import DAY, Floats, Integers, Mask
 from xgkit.errors import InputError, warn
 from xgkit.models.default_model import best_model
-from xgkit.models.history import History
-from xgkit.models.hypothetical_fixtures import after_the_results, as_fixtures
-from xgkit.models.pairings import as_pairings, nearest_names
+from xgkit.models.hypothetical_fixtures import hypothetical_fixtures
+from xgkit.models.pairings import as_pairings
 from xgkit.models.predictions import Forecast, run_model
 from xgkit.models.protocols import Model, RateModel, check_model
-from xgkit.models.rating_inputs import Columns
-from xgkit.odds.prices import book_odds, require_odds
-from xgkit.reading.frames import as_matches
-from xgkit.tables.schema import OUTCOMES, bookmakers
+from xgkit.odds.prices import offered_odds
+from xgkit.reading.load import Source, load_matches
+from xgkit.tables.find_names import did_you_mean
+from xgkit.tables.labels import group_rows
+from xgkit.tables.matches import Matches
+from xgkit.tables.schema import OUTCOMES
 
-# Prices that can still be taken come before closing ones, and one bookmaker's before the best.
-_USUAL_BOOKS = ("b365", "average", "pinnacle")
-_KEYS = ["match_id", "league", "season", "date", "home_team", "away_team"]
+_FIXTURE = ("league", "season", "date", "home_team", "away_team")
 
 
 def forecast(
-    matches: Any,
+    matches: Source,
     model: Model | None = None,
     *,
     home: Any = None,
@@ -76,63 +75,77 @@ def forecast(
     """
     if model is not None:
         check_model(model)
-    table = as_matches(matches, needs=("date",))
-    history = History.of(_dated(table))
+    table = load_matches(matches)
+    table.require_any_dates()
+    dated = _with_fixture_dates(table)
+    timeline = dated.timeline()
     if home is not None or away is not None:
-        fixtures = as_fixtures(history, as_pairings(home, away, neutral), league)
-        # A table holds a pairing once a day, so each kind of venue is forecast apart.
-        parts = []
-        for _, part in fixtures.drop_duplicates().groupby("neutral"):
-            future = after_the_results(history, part)
-            rows = np.argsort(future.order)[-len(part) :]
-            parts.append(part.assign(**_columns(future, rows, model, bookmaker)))
-        return fixtures.merge(pd.concat(parts), how="left", on=list(fixtures.columns))
-
+        fixtures = hypothetical_fixtures(timeline, as_pairings(home, away, neutral), league)
+        return _forecast_pairings(table.take(table.played), fixtures, model, bookmaker)
     if league is not None or neutral is not False:
         raise InputError("league and neutral describe a named pairing; give home and away too")
-    rows = np.flatnonzero(~Columns.of(history).played)
-    _check_spellings(history, rows)
-    fixtures = table[_KEYS].take(history.order[rows]).reset_index(drop=True)
-    return pd.concat([fixtures, pd.DataFrame(_columns(history, rows, model, bookmaker))], axis=1)
+    rows = np.flatnonzero(~timeline.played)
+    _warn_of_teams_without_results(timeline, rows)
+    keys = table.take(dated.kick_off_order[rows]).key_frame("match_id", *_FIXTURE)
+    return pd.concat([keys, pd.DataFrame(_columns(timeline, rows, model, bookmaker))], axis=1)
+
+
+def _forecast_pairings(
+    results: Matches, fixtures: Matches, model: Model | None, bookmaker: str | None
+) -> pd.DataFrame:
+    # A model may refuse a table that lists a pairing twice in a day. So each is forecast once,
+    # and those at a neutral venue apart from the others.
+    keys = [fixtures.league, fixtures.home, fixtures.away, fixtures.is_neutral.astype(np.int64)]
+    pairing, first = group_rows(keys)
+    parts = []
+    for neutral in np.unique(fixtures.is_neutral):
+        chosen = np.flatnonzero(fixtures.is_neutral[first] == neutral)
+        timeline = Matches.concat([results, fixtures.take(first[chosen])]).timeline()
+        rows = timeline.given_order[len(results) :]
+        parts.append(pd.DataFrame(_columns(timeline, rows, model, bookmaker), chosen))
+    named = fixtures.key_frame(*_FIXTURE).assign(neutral=fixtures.is_neutral)
+    return pd.concat([named, pd.concat(parts).loc[pairing].reset_index(drop=True)], axis=1)
 
 
 def _columns(
-    history: History, rows: Integers, model: Model | None, bookmaker: str | None
+    timeline: Matches, rows: Integers, model: Model | None, bookmaker: str | None
 ) -> dict[str, Any]:
-    columns = _forecasts(history, rows, model)
+    """Return the forecasts, fair odds, prices and edges of some matches."""
+    columns = _forecasts(timeline, rows, model)
     chances = np.column_stack([columns[f"p_{outcome}"] for outcome in OUTCOMES])
     with np.errstate(divide="ignore", over="ignore"):
         columns |= _by_outcome("fair", 1 / chances)
     if model is None or isinstance(model, RateModel):
-        chances[_without_results(history, rows)] = np.nan
-    books, odds = _prices(history, rows, bookmaker)
+        chances[_in_leagues_without_results(timeline, rows)] = np.nan
+    books, odds = offered_odds(timeline, rows, bookmaker)
     if not np.isnan(odds).all():
         columns |= {"bookmaker": books} | _by_outcome("odds", odds)
         columns |= _by_outcome("edge", chances * odds - 1)
     return columns
 
 
-def _dated(table: pd.DataFrame) -> pd.DataFrame:
-    unplayed = table["home_goals"].isna().to_numpy()
-    undated = unplayed & table["date"].isna().to_numpy()
-    if not undated.any():
-        return table
-    next_day = table["date"][~unplayed].max() + pd.Timedelta(days=1)
-    return table.assign(date=table["date"].mask(undated, next_day))
+def _with_fixture_dates(matches: Matches) -> Matches:
+    """Put each fixture that has no date on the day after the last result."""
+    undated = np.isnat(matches.date)
+    results = matches.date[matches.played & ~undated]
+    if not (len(results) and undated.any()):
+        return matches
+    next_day = results.max() + DAY
+    return replace(matches, date=np.where(undated & ~matches.played, next_day, matches.date))
 
 
-def _forecasts(history: History, rows: Integers, model: Model | None) -> dict[str, Any]:
+def _forecasts(timeline: Matches, rows: Integers, model: Model | None) -> dict[str, Any]:
     by_model: list[tuple[Model, Integers]] = [(model, np.arange(len(rows)))] if model else []
     if model is None:
-        leagues = history.league[rows]
-        best = {code: best_model(history, history.league_names[code]) for code in set(leagues)}
+        leagues = timeline.league[rows]
+        best = {code: best_model(timeline, timeline.league_names[code]) for code in set(leagues)}
         for choice in set(best.values()):
             codes = [code for code in best if best[code] == choice]
             by_model.append((choice, np.flatnonzero(np.isin(leagues, codes))))
     names = ["home_rate", "away_rate", "p_home", "p_draw", "p_away", "p_over_2_5", "rho"]
     values, labels = np.empty((len(rows), len(names))), np.empty(len(rows), object)
     for chosen, places in by_model:
-        values[places] = _values(run_model(chosen, history))[rows[places]]
+        values[places] = _values(run_model(chosen, timeline))[rows[places]]
         labels[places] = chosen.name
     return {"model": labels, **dict(zip(names, values.T, strict=True))}
 
@@ -146,55 +159,31 @@ def _values(view: Forecast) -> Floats:
     return np.column_stack([home, away, outcomes, over, np.broadcast_to(rho, home.shape)])
 
 
-def _prices(
-    history: History, rows: Integers, bookmaker: str | None
-) -> tuple[NDArray[np.object_], Floats]:
-    def preference(book: str) -> tuple[bool, bool, int, str]:
-        usual = _USUAL_BOOKS.index(book) if book in _USUAL_BOOKS else len(_USUAL_BOOKS)
-        return book.endswith("_close"), book.startswith("best"), usual, book
-
-    books = sorted(bookmakers(history.frame.columns), key=preference)
-    if bookmaker is not None:
-        require_odds(history, "bookmaker", bookmaker, "1x2")
-        books = [bookmaker]
-    names, odds = np.full(len(rows), None, object), np.full((len(rows), 3), np.nan)
-    for book in books:
-        prices = book_odds(history, book, "1x2")[rows]
-        taken = np.isnan(odds).all(axis=1) & ~np.isnan(prices).all(axis=1)
-        names[taken], odds[taken] = book, prices[taken]
-    return names, odds
-
-
 def _by_outcome(prefix: str, values: Floats) -> dict[str, Floats]:
     return {f"{prefix}_{outcome}": values[:, at] for at, outcome in enumerate(OUTCOMES)}
 
 
-def _without_results(history: History, rows: Integers) -> NDArray[np.bool_]:
+def _in_leagues_without_results(matches: Matches, rows: Integers) -> Mask:
     """Return which fixtures are of a league that has no results, and so deserve no edge."""
-    leagues = history.league[rows]
-    blind = ~np.isin(leagues, history.league[Columns.of(history).played])
-    if blind.any():
-        names = [history.league_names[code] for code in np.unique(leagues[blind])]
+    unrated = ~np.isin(matches.league[rows], matches.league[matches.played])
+    if unrated.any():
+        names = matches.take(rows[unrated]).leagues_present
         warn(
             f"there are no results of {', '.join(names)}, so all teams there are rated alike "
             "and no edge is given; add their results to the table"
         )
-    return blind
+    return unrated
 
 
-def _check_spellings(history: History, rows: Integers) -> None:
-    columns = Columns.of(history)
-    played = columns.played
-    for league, season in sorted(set(zip(columns.league[rows], columns.season[rows], strict=True))):
-        ours = (columns.league == league) & (columns.season == season)
-        known = np.union1d(columns.home[ours & played], columns.away[ours & played])
+def _warn_of_teams_without_results(matches: Matches, rows: Integers) -> None:
+    """Warn of a team with only fixtures in a season under way: it is probably spelled twice."""
+    for league, year in sorted(set(zip(matches.league[rows], matches.season[rows], strict=True))):
+        season = matches.take((matches.league == league) & (matches.season == year))
+        started = season.take(season.played).teams_present
         # By the time each team has had three matches, none is still waiting for its first.
-        if not len(known) or 2 * (ours & played).sum() < 3 * len(known):
-            continue
-        names = [history.team_names[team] for team in known]
-        for team in np.setdiff1d(np.append(columns.home[ours], columns.away[ours]), known):
-            name = history.team_names[team]
-            warn(
-                f"{name!r} has fixtures but no results this season in "
-                f"{history.league_names[league]}{nearest_names(name, names)}"
-            )
+        if started and 2 * season.played.sum() >= 3 * len(started):
+            for name in sorted(set(season.teams_present) - set(started)):
+                warn(
+                    f"{name!r} has fixtures but no results this season in "
+                    f"{matches.league_names[league]}{did_you_mean(name, started)}"
+                )

@@ -1,79 +1,67 @@
 """Turn named pairings into fixtures, so that any model can forecast them."""
 
 import numpy as np
-import pandas as pd
 
+from xgkit._arguments import DAY
 from xgkit.errors import InputError
-from xgkit.models.history import History
-from xgkit.models.pairings import choose_league, nearest_names, spelling_of
-from xgkit.models.rating_inputs import Columns
+from xgkit.models.pairings import Pairing
+from xgkit.tables.find_names import choose_league, find_team
+from xgkit.tables.labels import group_rows
+from xgkit.tables.matches import Matches
 
 
-def as_fixtures(
-    history: History, pairings: list[tuple[str, str, bool]], league: str | None
-) -> pd.DataFrame:
+def hypothetical_fixtures(
+    timeline: Matches, pairings: list[Pairing], league: str | None
+) -> Matches:
     """Return a fixture for each pairing, on its league's next match day."""
-    columns = Columns.of(history)
-    wanted = (
-        history.league_names if league is None else [choose_league(league, history.league_names)]
-    )
-    last_day = np.full(len(history.team_names), np.iinfo(np.int64).min)
-    np.maximum.at(last_day, np.append(history.home, history.away), np.tile(history.day, 2))
-    # For each name, the last day on which it appears in each league.
-    seen: dict[str, dict[int, int]] = {}
-    for name, code, day in zip(history.team_names, history.team_league, last_day, strict=True):
-        if history.league_names[code] in wanted:
-            seen.setdefault(name, {})[code] = day
-
-    next_rounds: dict[int, dict[str, object]] = {}
-    fixtures = []
-    for *names, neutral in pairings:
-        home, away = (_find(str(name), seen, league) for name in names)
+    if league is not None:
+        timeline = timeline.in_league(choose_league(league, timeline.leagues_present))
+    last_day = _last_days(timeline)
+    number = {name: team for team, name in enumerate(timeline.team_names)}
+    sides, leagues = [], []
+    for pairing in pairings:
+        home, away = (find_team(name, last_day, league or "the matches") for name in pairing[:2])
         if home == away:
             raise InputError(f"{home!r} is both home and away; name two teams")
-        shared = sorted(seen[home].keys() & seen[away].keys())
+        shared = last_day[home].keys() & last_day[away].keys()
         if not shared:
             raise InputError(
                 f"{home!r} and {away!r} are in different leagues, whose ratings cannot be compared"
             )
-        _, code = max((min(seen[home][code], seen[away][code]), code) for code in shared)
-        if code not in next_rounds:
-            next_rounds[code] = _next_round(history, columns, code)
-        fixtures.append(
-            next_rounds[code] | {"home_team": home, "away_team": away, "neutral": neutral}
-        )
+        _, latest = max((min(last_day[home][each], last_day[away][each]), each) for each in shared)
+        sides.append((number[home], number[away]))
+        leagues.append(latest)
 
-    return pd.DataFrame(fixtures).astype({"date": history.frame["date"].dtype})
-
-
-def after_the_results(history: History, fixtures: pd.DataFrame) -> History:
-    """Return a history whose table is the results and then `fixtures`, which must all differ."""
-    columns = Columns.of(history)
-    results = history.frame.assign(neutral=history.restore(columns.neutral))
-    results = results[history.restore(columns.played)].drop(columns="match_id")
-    return History.of(
-        pd.concat([results, fixtures], ignore_index=True) if len(results) else fixtures
+    next_round = {each: _next_round(timeline, each) for each in set(leagues)}
+    seasons, days = zip(*(next_round[each] for each in leagues), strict=True)
+    home_teams, away_teams = np.array(sides).T.copy()
+    return timeline.new_fixtures(
+        league=np.array(leagues),
+        season=np.array(seasons),
+        date=np.array(days, timeline.date.dtype),
+        home=home_teams,
+        away=away_teams,
+        neutral=np.array([pairing.neutral for pairing in pairings]),
     )
 
 
-def _find(name: str, seen: dict[str, dict[int, int]], league: str | None) -> str:
-    found = spelling_of(name, seen)
-    if found is None:
-        raise InputError(
-            f"{name!r} is no team in {league or 'the matches'}{nearest_names(name, seen)}"
-        )
-    return found
+def _last_days(timeline: Matches) -> dict[str, dict[int, int]]:
+    """Return, for each team and each of its leagues, the day of its last match there."""
+    team, league = timeline.teams.codes, np.tile(timeline.league, 2)
+    group, first = group_rows([team, league])
+    last = np.full(len(first), np.iinfo(np.int64).min)
+    np.maximum.at(last, group, np.tile(timeline.day.view(np.int64), 2))
+    days: dict[str, dict[int, int]] = {}
+    for row, day in zip(first.tolist(), last.tolist(), strict=True):
+        days.setdefault(timeline.team_names[team[row]], {})[int(league[row])] = day
+    return days
 
 
-def _next_round(history: History, columns: Columns, league: int) -> dict[str, object]:
-    """Return the first fixture day after the last result, or else the day after that result."""
-    ours = np.flatnonzero(columns.league == league)
-    results = ours[columns.played[ours]]
-    later = ours[columns.day[ours] > columns.day[results[-1]]] if len(results) else ours
-    row = later[0] if len(later) else results[-1]
-    day = int(columns.day[row]) + (not len(later))
-    return {
-        "league": history.league_names[league],
-        "season": history.season[row],
-        "date": np.datetime64(day, "D"),
-    }
+def _next_round(timeline: Matches, league: int) -> tuple[int, np.datetime64]:
+    """Return the season and day of the first fixture after the last result, or else the next day."""
+    ours = np.flatnonzero(timeline.league == league)
+    results = ours[timeline.played[ours]]
+    later = ours[timeline.day[ours] > timeline.day[results[-1]]] if len(results) else ours
+    if len(later):
+        return timeline.season[later[0]], timeline.day[later[0]]
+    return timeline.season[results[-1]], timeline.day[results[-1]] + DAY

@@ -8,9 +8,9 @@ import numpy as np
 
 from xgkit import _core
 from xgkit._arguments import Floats, Integers
-from xgkit.models.history import History
-from xgkit.models.rating_inputs import Columns, Moment
+from xgkit.models.rating_inputs import Moment, RatingInputs
 from xgkit.models.settings import DixonColesSettings
+from xgkit.tables.matches import Matches
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,25 +36,19 @@ class LeagueFit:
 
     @classmethod
     def of(
-        cls,
-        history: History,
-        league: str,
-        past: Columns,
-        settings: DixonColesSettings,
-        moment: Moment,
+        cls, matches: Matches, past: RatingInputs, settings: DixonColesSettings, moment: Moment
     ) -> Self:
-        """Fit the matches of one league."""
+        """Fit the `past` matches of one league. `matches` gives the names."""
         fit = _core.dixon_coles_fit(past, settings, moment)
         asked = set(moment.teams)
         codes = [*moment.teams, *(code for code in fit["teams"] if code not in asked)]
         place_of = {code: place for place, code in enumerate(fit["teams"])}
         places = np.array([place_of[code] for code in codes], np.int64)
         order = np.concatenate([places, len(place_of) + places, [-3, -2, -1]])
-        names = history.team_names
         return cls(
-            league=league,
-            matches=int(past.played.sum()),
-            teams=tuple(names[code] if code < len(names) else "" for code in codes),
+            league=matches.league_names[moment.league],
+            matches=int(np.count_nonzero(~np.isnan(past.home_goals))),
+            teams=tuple(matches.team_names[code] for code in codes),
             current=len(moment.teams),
             newcomer=0.0 if moment.lower_division else settings.newcomer_mean,
             parameters=fit["parameters"][order],
@@ -92,17 +86,14 @@ class LeagueFit:
         return rates
 
 
-def unconnected_groups(matches: Columns) -> list[list[int]]:
+def unconnected_groups(matches: RatingInputs) -> list[Integers]:
     """Return the teams in groups, largest first, such that no result links two groups."""
-    played = matches.played
-    teams = np.append(matches.home[played], matches.away[played])
-    opponents = np.roll(teams, len(teams) // 2)
-    group = np.arange(teams.max() + 1)
-    while (group[teams] != group[opponents]).any():
-        np.minimum.at(group, group[teams], group[opponents])
-        while (group != group[group]).any():
-            group = group[group]
-    groups: dict[int, list[int]] = {}
-    for team in np.flatnonzero(np.bincount(teams)).tolist():
-        groups.setdefault(group[team], []).append(team)
-    return sorted(groups.values(), key=len, reverse=True)
+    from scipy.sparse import csr_array  # slow to import, and only a fit needs it
+    from scipy.sparse.csgraph import connected_components
+
+    played = ~np.isnan(matches.home_goals)
+    home, away = matches.home[played], matches.away[played]
+    teams = np.flatnonzero(np.bincount(np.append(home, away)))
+    results = csr_array((np.ones(len(home)), (home, away)), shape=(teams[-1] + 1,) * 2)
+    group = connected_components(results, directed=False)[1][teams]
+    return sorted((teams[group == each] for each in np.unique(group)), key=len, reverse=True)

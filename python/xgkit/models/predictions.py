@@ -9,14 +9,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from xgkit._arguments import Floats, as_floats
+from xgkit._arguments import Floats, Mask, as_floats
 from xgkit.errors import InputError
 from xgkit.limits import MAX_RATE
-from xgkit.models.history import History
 from xgkit.models.protocols import Model, RateModel, Rates
 from xgkit.scorelines import forecast_outcomes
+from xgkit.tables.matches import Matches
 
 PROBABILITIES = ["p_home", "p_draw", "p_away"]
 RATES = ["home_rate", "away_rate"]
@@ -31,7 +30,7 @@ _RANGES |= dict.fromkeys(RATES, (0.0, MAX_RATE)) | {"rho": (-1.0, 1.0)}
 
 @dataclass(frozen=True, eq=False)
 class Forecast:
-    """One model's view of every match, in the order of a `History`; NaN where it has none.
+    """One model's view of every match, in the order of a timeline; NaN where it has none.
 
     Probabilities that follow from `rates` are not kept, so that a large grid of models stays small.
     """
@@ -41,7 +40,7 @@ class Forecast:
     stated: Floats | None = None
     stated_over: Floats | None = None
 
-    def missing(self) -> NDArray[np.bool_]:
+    def missing(self) -> Mask:
         """Return which matches have no forecast."""
         if self.stated is not None:
             return np.isnan(self.stated[:, 0])
@@ -71,18 +70,18 @@ class Forecast:
 
 
 def run_models(
-    models: Sequence[Model], history: History, executor: Executor | None
+    models: Sequence[Model], timeline: Matches, executor: Executor | None
 ) -> Iterator[Forecast]:
     """Yield each model's forecast in turn, made here or on `executor`."""
     if executor is None:
-        yield from (run_model(model, history) for model in models)
+        yield from (run_model(model, timeline) for model in models)
         return
-    # The table travels once a batch. An executor does not tell its size, so there are batches
-    # enough for this machine, and more as the grid grows.
+    # Models go in batches, since each task must be sent the whole table. An executor does not say
+    # how many workers it has, so there is a batch for each core here, and more for a large grid.
     batches = max(os.cpu_count() or 1, math.isqrt(len(models)))
     size = math.ceil(len(models) / batches)
     futures = [
-        executor.submit(_run_batch, models[first : first + size], history)
+        executor.submit(_run_batch, models[first : first + size], timeline)
         for first in range(0, len(models), size)
     ]
     try:
@@ -93,25 +92,25 @@ def run_models(
             future.cancel()
 
 
-def _run_batch(models: Sequence[Model], history: History) -> list[Forecast]:
-    return [run_model(model, history) for model in models]
+def _run_batch(models: Sequence[Model], timeline: Matches) -> list[Forecast]:
+    return [run_model(model, timeline) for model in models]
 
 
-def run_model(model: Model, history: History) -> Forecast:
-    """Return a model's forecast. Code from outside xgkit gets its own copy of the table."""
-    if isinstance(model, RateModel) and _is_built_in(model):
-        return Forecast(model.name, model.rates(history))
+def run_model(model: Model, timeline: Matches) -> Forecast:
+    """Return a model's forecast. A user's own `predict` gets a frame, and its answer is checked."""
+    if isinstance(model, RateModel) and type(model).predict is RateModel.predict:
+        return Forecast(model.name, model.rates(timeline))
+    given = timeline.cached("as given", lambda: timeline.take(timeline.given_order))
+    frame = given.cached("frame", given.to_frame)
     try:
-        output = model.predict(history.frame.copy())
+        output = model.predict(frame.copy())
     except Exception as error:
         error.add_note(f"raised by the model {model.name!r}")
         raise
-    return _checked(model.name, _columns(model.name, output, history.frame.index), history)
-
-
-def _is_built_in(model: RateModel) -> bool:
-    inherits_predict = getattr(model.predict, "__func__", None) is RateModel.predict
-    return inherits_predict and getattr(model.rates, "__module__", "").startswith("xgkit.")
+    columns = _columns(model.name, output, frame.index)
+    _check(model.name, columns, given)
+    order = np.argsort(timeline.given_order)
+    return _as_forecast(model.name, {name: values[order] for name, values in columns.items()})
 
 
 def _columns(name: str, output: Any, index: pd.Index) -> dict[str, Floats]:
@@ -150,27 +149,21 @@ def _in_order(name: str, output: pd.DataFrame, index: pd.Index) -> pd.DataFrame:
     )
 
 
-def _checked(name: str, columns: dict[str, Floats], history: History) -> Forecast:
-    def refuse(bad: NDArray[np.bool_], shown: list[str], remedy: str) -> None:
+def _check(name: str, columns: dict[str, Floats], matches: Matches) -> None:
+    def refuse(bad: Mask, shown: list[str], remedy: str) -> None:
         if bad.any():
             row = int(bad.argmax())
-            match = history.frame.iloc[row]
             values = ", ".join(f"{column} = {columns[column][row]:g}" for column in shown)
             raise InputError(
-                f"{name} gives {values} in row {history.frame.index[row]} "
-                f"({match['home_team']} v {match['away_team']}); {remedy}"
+                f"{name} gives {values} in row {matches.row_label(row)} "
+                f"({matches.pairing(row)}); {remedy}"
             )
 
     for column, values in columns.items():
         low, high = _RANGES[column]
-        # A probability found as 1 less the others may round to just outside its range.
+        # A probability found as 1 minus the others may round to just outside its range.
         bad = (values < low - 1e-9) | (values > high + 1e-9)
         refuse(bad, [column], f"it must be from {low:g} to {high:g}")
-    ordered = {
-        column: values[history.order].clip(*_RANGES[column]) for column, values in columns.items()
-    }
-
-    stated = rates = None
     for group in (PROBABILITIES, RATES):
         if set(group) <= set(columns):
             gaps = np.isnan([columns[column] for column in group]).sum(axis=0)
@@ -178,9 +171,16 @@ def _checked(name: str, columns: dict[str, Floats], history: History) -> Forecas
     if set(PROBABILITIES) <= set(columns):
         total = np.sum([columns[column] for column in PROBABILITIES], axis=0)
         refuse(np.abs(total - 1) > _ROUNDING, PROBABILITIES, "they must sum to 1")
-        stated = np.column_stack([ordered[column] for column in PROBABILITIES])
-        stated /= total[history.order, np.newaxis]
+
+
+def _as_forecast(name: str, columns: dict[str, Floats]) -> Forecast:
+    """Return checked columns without their rounding errors."""
+    clipped = {column: values.clip(*_RANGES[column]) for column, values in columns.items()}
+    stated = rates = None
+    if set(PROBABILITIES) <= set(columns):
+        stated = np.column_stack([clipped[column] for column in PROBABILITIES])
+        stated /= np.sum([columns[column] for column in PROBABILITIES], axis=0)[:, np.newaxis]
     if set(RATES) <= set(columns):
-        rho = np.nan_to_num(ordered["rho"]) if "rho" in ordered else 0.0
-        rates = Rates(ordered["home_rate"], ordered["away_rate"], rho)
-    return Forecast(name, rates, stated, ordered.get(OVER))
+        rho = np.nan_to_num(clipped["rho"]) if "rho" in clipped else 0.0
+        rates = Rates(clipped["home_rate"], clipped["away_rate"], rho)
+    return Forecast(name, rates, stated, clipped.get(OVER))

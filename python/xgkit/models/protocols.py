@@ -9,8 +9,11 @@ import pandas as pd
 
 from xgkit._arguments import Floats
 from xgkit.errors import InputError
-from xgkit.models.history import History
+from xgkit.models.rating_distribution import RatingDistribution
+from xgkit.models.rating_inputs import Moment
+from xgkit.reading.load import Source, load_matches
 from xgkit.scorelines import forecast_outcomes
+from xgkit.tables.matches import Matches
 
 
 @runtime_checkable
@@ -23,6 +26,14 @@ class Model(Protocol):
 
     def predict(self, matches: pd.DataFrame, /) -> pd.DataFrame:
         """Return `p_home`, `p_draw` and `p_away` for each row, from earlier days' matches alone."""
+
+
+@runtime_checkable
+class RatingModel(Model, Protocol):
+    """A model that knows how uncertain its ratings are, so that a season can draw from them."""
+
+    def rating_distribution(self, timeline: Matches, moment: Moment) -> RatingDistribution:
+        """Return the ratings for the rest of a season, from the matches before `moment`."""
 
 
 def check_model(model: Any) -> None:
@@ -42,8 +53,14 @@ def check_model(model: Any) -> None:
         )
 
 
+def require_xg(model: str, matches: Matches) -> None:
+    """Refuse to run a model that learns from xG alone on results that have none."""
+    if matches.played.any() and np.isnan([matches.home_xg, matches.away_xg]).all():
+        raise InputError(f"{model} needs xG, and no match has any; use source='goals'")
+
+
 class Rates(NamedTuple):
-    """Each match's goal rates in the order of its `History`, NaN where there is no forecast."""
+    """Each match's goal rates in the order of its timeline, NaN where there is no forecast."""
 
     home: Floats
     away: Floats
@@ -59,10 +76,10 @@ class RateModel(ABC):
         """The model's label in results."""
 
     @abstractmethod
-    def rates(self, history: History) -> Rates:
+    def rates(self, timeline: Matches) -> Rates:
         """Return each match's rates, from earlier days' matches alone."""
 
-    def predict(self, matches: Any) -> pd.DataFrame:
+    def predict(self, matches: Source) -> pd.DataFrame:
         """Forecast every match, played or not, from the matches of earlier days.
 
         Parameters
@@ -81,8 +98,8 @@ class RateModel(ABC):
         InputError
             If the table is not valid, or lacks what the model learns from.
         """
-        history = History.of(matches)
-        home, away, rho = self.rates(history)
+        timeline = load_matches(matches).timeline()
+        home, away, rho = self.rates(timeline)
         win, draw, loss = forecast_outcomes(home, away, rho).T
         columns = {
             "home_rate": home,
@@ -93,5 +110,8 @@ class RateModel(ABC):
         }
         if np.ndim(rho) or rho:
             columns["rho"] = np.broadcast_to(rho, home.shape)
-        restored = {name: history.restore(values) for name, values in columns.items()}
-        return pd.DataFrame(restored, index=history.frame.index, copy=False)
+        order = timeline.given_order
+        index = timeline.style.index_of(timeline.rows[order])
+        return pd.DataFrame(
+            {name: each[order] for name, each in columns.items()}, index, copy=False
+        )

@@ -1,113 +1,118 @@
-"""A history as the rating kernels take it."""
+"""A timeline of matches as the rating kernels take it."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from xgkit._arguments import Floats, Integers
+from xgkit._arguments import Floats, Integers, Mask
+from xgkit.competitions.formats import DOUBLE_ROUND_ROBIN
 from xgkit.competitions.leagues import find_league
 from xgkit.errors import InputError
-from xgkit.models.history import History
+from xgkit.tables.league_season import LeagueSeason
+from xgkit.tables.matches import Matches
 
-_LOWER_DIVISIONS = {"E1", "E2", "E3", "EC", "SC1", "SC2", "SC3", "D2", "I2", "SP2", "F2"}
 
+class RatingInputs(NamedTuple):
+    """The columns of `Matches`, with days counted from 1970.
 
-class Columns(NamedTuple):
-    """Matches in a history's order. `odds` is the two goal rates that each one's odds imply."""
+    Attributes
+    ----------
+    lower_division
+        Whether each match's league has another above it, so that a newcomer may be a strong team.
+    market_rates
+        The two goal rates that each match's odds imply, for a model that learns from them.
+    meetings
+        How often each pair of teams meets in a season, which tells how much of one is left.
+    """
 
     day: Integers
     season: Integers
     league: Integers
     home: Integers
     away: Integers
-    neutral: NDArray[np.bool_]
-    lower_division: NDArray[np.bool_]
+    neutral: Mask
+    lower_division: Mask
     home_goals: Floats
     away_goals: Floats
     home_xg: Floats
     away_xg: Floats
-    odds: Floats | None = None
+    market_rates: Floats | None
+    meetings: int
 
     @classmethod
-    def of(cls, history: History) -> "Columns":
-        """Return the columns of every match, without odds."""
+    def of(cls, timeline: Matches, market_rates: Floats | None = None) -> Self:
+        """Return the inputs of every match."""
+        lower = np.array([*map(_is_lower_division, timeline.league_names)], np.bool_)
+        return cls(
+            day=timeline.day.view(np.int64),
+            season=timeline.season,
+            league=timeline.league,
+            home=timeline.home,
+            away=timeline.away,
+            neutral=timeline.is_neutral,
+            lower_division=lower[timeline.league],
+            home_goals=timeline.home_goals,
+            away_goals=timeline.away_goals,
+            home_xg=timeline.home_xg,
+            away_xg=timeline.away_xg,
+            market_rates=market_rates,
+            meetings=DOUBLE_ROUND_ROBIN.meetings,
+        )
 
-        def build() -> Columns:
-            lower = np.array([is_lower_division(name) for name in history.league_names], bool)
-            return cls(
-                history.day,
-                history.season,
-                history.league,
-                history.home,
-                history.away,
-                history.column("neutral") == 1,
-                lower[history.league],
-                history.column("home_goals"),
-                history.column("away_goals"),
-                history.column("home_xg"),
-                history.column("away_xg"),
-            )
-
-        return history.keep("rating columns", build)
-
-    @property
-    def played(self) -> NDArray[np.bool_]:
-        """Whether each match has a score."""
-        return ~(np.isnan(self.home_goals) | np.isnan(self.away_goals))
-
-    def where(self, chosen: NDArray[np.bool_]) -> "Columns":
-        """Return the chosen matches."""
+    def take(self, chosen: Mask) -> "RatingInputs":
+        """Return some of the matches."""
         if chosen.all():
             return self
         rows = np.flatnonzero(chosen)
-        return Columns._make(None if column is None else column[rows] for column in self)
+        return RatingInputs._make(
+            each[rows] if isinstance(each, np.ndarray) else each for each in self
+        )
+
+    def up_to(self, moment: "Moment") -> "RatingInputs":
+        """Return the matches of the moment's league from before its day."""
+        return self.take((self.league == moment.league) & (self.day < moment.day))
 
 
 class Moment(NamedTuple):
-    """When ratings are wanted, and for which of a league's teams."""
+    """A morning on which ratings are wanted, and the teams then in the league."""
 
-    day: int
+    league: int
     season: int
+    day: int
     teams: list[int]
     lower_division: bool
 
-
-def is_lower_division(league: str) -> bool:
-    """Return whether a league is known to have another above it."""
-    known = find_league(league)
-    return known is not None and known.division in _LOWER_DIVISIONS
-
-
-def before(
-    history: History, columns: Columns, league: str, season: int, teams: Sequence[str], day: int
-) -> tuple[Columns, Moment]:
-    """Return a league's matches before `day`, and that moment. Unknown teams get new codes."""
-    code = history.league_names.index(league) if league in history.league_names else -1
-    codes = {
-        history.team_names[team]: int(team) for team in np.flatnonzero(history.team_league == code)
-    }
-    unseen = len(history.team_names)
-    asked = [codes.get(team, unseen + place) for place, team in enumerate(teams)]
-    moment = Moment(int(day), int(season), asked, is_lower_division(league))
-    return columns.where((columns.league == code) & (columns.day < day)), moment
+    @classmethod
+    def of(cls, season: LeagueSeason, day: np.datetime64) -> Self:
+        """Return a day of a season."""
+        matches, first = season.matches, season.rows[0]
+        return cls(
+            league=int(matches.league[first]),
+            season=int(matches.season[first]),
+            day=int(day.astype(np.int64)),
+            teams=season.team_numbers.tolist(),
+            lower_division=_is_lower_division(season.league),
+        )
 
 
-def after_results(columns: Columns, league: int) -> tuple[Columns, Moment]:
-    """Return a league's matches to its last result, and the next day with that season's teams."""
-    ours = columns.league == league
-    last = np.flatnonzero(ours & columns.played)[-1]
-    day, season = int(columns.day[last]) + 1, int(columns.season[last])
-    current = ours & (columns.season == season)
-    teams = np.flatnonzero(np.bincount(np.append(columns.home[current], columns.away[current])))
-    moment = Moment(day, season, teams.tolist(), bool(columns.lower_division[last]))
-    return columns.where(ours & (columns.day < day)), moment
-
-
-def leagues_with_results(columns: Columns) -> list[int]:
-    """Return the leagues in which something has been played, and refuse a table with none."""
-    leagues: list[int] = np.flatnonzero(np.bincount(columns.league[columns.played])).tolist()
-    if not leagues:
+def after_last_results(timeline: Matches) -> list[Moment]:
+    """Return the day after each league's last result, and refuse a table with none."""
+    if not timeline.played.any():
         raise InputError("no match has a score, so there is nothing to learn from; add results")
-    return leagues
+    moments = []
+    for league in np.flatnonzero(np.bincount(timeline.league[timeline.played])).tolist():
+        ours = timeline.league == league
+        last = np.flatnonzero(ours & timeline.played)[-1]
+        season, day = int(timeline.season[last]), int(timeline.day[last].astype(np.int64)) + 1
+        current = ours & (timeline.season == season)
+        teams = np.flatnonzero(
+            np.bincount(np.append(timeline.home[current], timeline.away[current]))
+        )
+        lower = _is_lower_division(timeline.league_names[league])
+        moments.append(Moment(league, season, day, teams.tolist(), lower))
+    return moments
+
+
+def _is_lower_division(league: str) -> bool:
+    known = find_league(league)
+    return known is not None and known.is_lower_division

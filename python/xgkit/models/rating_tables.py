@@ -31,7 +31,7 @@ def rating_columns(
 def rating_table(
     league: str, teams: Sequence[str], mean: Floats, covariance: Floats, current: int
 ) -> pd.DataFrame:
-    """Return a league's teams, strongest first, from a belief in the kernels' order.
+    """Return a league's teams, strongest first, from the kernels' parameters and their covariance.
 
     The average team is that of the first `current` teams.
     """

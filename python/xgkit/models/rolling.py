@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass
 from itertools import product
-from typing import Literal, get_args
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
+import pandas as pd
 
 from xgkit import _core
 from xgkit._arguments import Floats, Integers, as_choice, as_count
-from xgkit.errors import InputError
+from xgkit.averages import Average
 from xgkit.limits import MAX_RATE
-from xgkit.models.history import History
-from xgkit.models.protocols import RateModel, Rates
+from xgkit.models.protocols import RateModel, Rates, require_xg
+from xgkit.tables.matches import Matches
 
-Source = Literal["goals", "xg"]
-Average = Literal["sma", "ema"]
+Figure: TypeAlias = Literal["goals", "xg"]
 
 _MIN_MATCHES = 5
 _LEAGUE_WINDOW = 500
@@ -37,12 +37,12 @@ class RollingPoisson(RateModel):
         The number of matches in the SMA, or the EMA's span.
     """
 
-    source: Source = "xg"
+    source: Figure = "xg"
     average: Average = "ema"
     window: int = 35
 
     def __post_init__(self) -> None:
-        as_choice("source", self.source, get_args(Source))
+        as_choice("source", self.source, get_args(Figure))
         as_choice("average", self.average, get_args(Average))
         object.__setattr__(self, "window", as_count("window", self.window, 1, 1_000_000))
 
@@ -51,51 +51,58 @@ class RollingPoisson(RateModel):
         """The model's label in results, such as ``xg_ema_35``."""
         return f"{self.source}_{self.average}_{self.window}"
 
-    def rates(self, history: History) -> Rates:
+    def rates(self, timeline: Matches) -> Rates:
         """Return each match's rates, from earlier days' matches alone."""
-        scores, per_league_mean = history.keep(
-            ("rolling", self.source), lambda: self._prepare(history)
+        scores, per_league_mean = timeline.cached(
+            ("rolling", self.source), lambda: self._scores_and_scale(timeline)
         )
+        home, away, teams = timeline.cached("teams by league", lambda: _teams_by_league(timeline))
 
-        def team_means(teams: Integers) -> Floats:
+        def team_means(side: Integers) -> Floats:
             return _core.rolling_means(
                 scores,
+                side,
                 teams,
-                len(history.team_names),
-                exponential=self.average == "ema",
+                average=self.average,
                 window=self.window,
                 min_periods=_MIN_MATCHES,
-                periods=history.day,
+                periods=timeline.day.view(np.int64),
             )
 
         # The home goals of the home team's matches are its attack, and those of the away team's
         # its defence; the away goals are the reverse.
-        rates = team_means(history.home)
-        rates *= team_means(history.away)
+        rates = team_means(home)
+        rates *= team_means(away)
         rates *= per_league_mean
         return Rates(np.minimum(rates[:, 0], MAX_RATE), np.minimum(rates[:, 1], MAX_RATE))
 
-    def _prepare(self, history: History) -> tuple[Floats, Floats]:
-        scores = np.column_stack(
-            [history.column(f"{side}_{self.source}") for side in ("home", "away")]
-        )
-        played = ~np.isnan(history.column("home_goals"))
-        if self.source == "xg" and played.any() and np.isnan(scores).all():
-            raise InputError(f"{self.name} needs xG, and no match has any; use source='goals'")
+    def _scores_and_scale(self, timeline: Matches) -> tuple[Floats, Floats]:
+        """Return each match's goals or xG, and one over its league's mean of them until then."""
+        scores = timeline.goals
+        if self.source == "xg":
+            require_xg(self.name, timeline)
+            scores = np.column_stack([timeline.home_xg, timeline.away_xg])
         league_means = _core.rolling_means(
             scores,
-            history.league,
-            len(history.league_names),
-            exponential=False,
+            timeline.league,
+            len(timeline.league_names),
+            average="sma",
             window=_LEAGUE_WINDOW,
             min_periods=1,
-            periods=history.day,
+            periods=timeline.day.view(np.int64),
         )
         scoreless = league_means == 0
         return scores, np.divide(1, league_means, out=np.zeros_like(scores), where=~scoreless)
 
 
+def _teams_by_league(matches: Matches) -> tuple[Integers, Integers, int]:
+    """Return the home and away teams, and their count. A team starts afresh in each league."""
+    keys = matches.league * len(matches.team_names) + np.array([matches.home, matches.away])
+    codes, distinct = pd.factorize(keys.ravel())
+    return codes[: len(matches)], codes[len(matches) :], len(distinct)
+
+
 def rolling_models() -> list[RollingPoisson]:
     """Return the 28 models of the published study: goals or xG, SMA or EMA, 5 to 35 matches."""
-    grid = product(get_args(Source), get_args(Average), range(5, 36, 5))
+    grid = product(get_args(Figure), get_args(Average), range(5, 36, 5))
     return [RollingPoisson(*settings) for settings in grid]

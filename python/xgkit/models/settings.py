@@ -92,6 +92,8 @@ MARKET = DynamicSettings(
 )
 
 # Tuning favours variances that let ratings move fast, and those make season forecasts too vague.
-# An outlook takes its doubt from these, at which final points fall as far from forecasts as stated.
-RESULTS_DOUBT = replace(RESULTS, class_summer=0.012, form_variance=0.015, newcomer_variance=0.025)
-MARKET_DOUBT = replace(MARKET, class_variance=0.11, class_summer=0.01, newcomer_variance=0.02)
+# A simulated season takes its uncertainty from these, at which its intervals are well calibrated.
+RESULTS_UNCERTAINTY = replace(
+    RESULTS, class_summer=0.012, form_variance=0.015, newcomer_variance=0.025
+)
+MARKET_UNCERTAINTY = replace(MARKET, class_variance=0.11, class_summer=0.01, newcomer_variance=0.02)

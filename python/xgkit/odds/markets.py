@@ -212,7 +212,8 @@ def markets(grid: ArrayLike) -> Markets:
         )
     *shape, rows, columns = cells.shape
     spreads = _core.goal_spreads(cells.ravel(), rows, columns)
-    lead, total = (spread.reshape(*shape, rows + columns - 1) for spread in spreads)
+    lead = spreads["lead"].reshape(*shape, rows + columns - 1)
+    total = spreads["total"].reshape(lead.shape)
     mass = total.sum(axis=-1, keepdims=True)
     if (off := np.abs(mass[..., 0] - 1) > _SLACK).any():
         raise InputError(

@@ -1,36 +1,72 @@
-"""Find a bookmaker's prices in a table of matches."""
+"""Find a bookmaker's prices in a table of matches, or choose among several match by match."""
 
 import reprlib
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from xgkit._arguments import Floats
-from xgkit.errors import InputError, warn
-from xgkit.models.history import History
-from xgkit.models.market import PINNACLE_STALE
-from xgkit.models.predictions import Forecast
-from xgkit.odds.implied import implied_probabilities, unusable_odds
-from xgkit.tables.schema import Market, bookmakers, odds_columns
+from xgkit import _core
+from xgkit._arguments import Floats, Integers
+from xgkit.errors import InputError
+from xgkit.odds.bookmakers import (
+    CLOSING_LINE,
+    DEFAULT_BOOKMAKER,
+    easiest_to_back_first,
+    sharpest_first,
+    stale_from,
+)
+from xgkit.odds.implied import implied_probabilities
+from xgkit.tables.matches import Matches
+from xgkit.tables.schema import Market, books_among, odds_columns
 
-DEFAULT_BOOKMAKER = "b365"
-#: Closing prices, sharpest first. Each match uses the first that it has.
-CLOSING_BOOKS = ("pinnacle_close", "average_close", "b365_close")
 _LONGEST_ODDS = 1_000_000
 
 
-def book_odds(history: History, book: str, market: Market) -> Floats:
-    """Return a book's decimal odds, with a column for each outcome; NaN where it has none."""
-    names = odds_columns(book, market)
-    odds = np.column_stack([history.column(name) for name in names])
-    if (unusable := unusable_odds(odds) | (odds > _LONGEST_ODDS)).any():
-        match, outcome = np.argwhere(unusable)[0]
+class Offers(NamedTuple):
+    """For each match, a book and its odds. They are None and NaN where no book has any."""
+
+    books: NDArray[np.object_]
+    odds: Floats
+
+
+def priced_books(matches: Matches, market: Market = "1x2") -> list[str]:
+    """Return the books that price each outcome of a market in at least one match."""
+    return [
+        book for book in books_among(matches.odds, market) if _has_prices(matches, book, market)
+    ]
+
+
+def has_odds(matches: Matches) -> bool:
+    """Return whether any book prices the result of any match."""
+    return any(_has_prices(matches, book, "1x2") for book in books_among(matches.odds))
+
+
+def usual_book(matches: Matches) -> str | None:
+    """Return the book that prices most results: the default one, if it has nearly as many."""
+    priced = {
+        book: int((matches.played & ~np.isnan(_overround(_as_given(matches, book, "1x2")))).sum())
+        for book in easiest_to_back_first(books_among(matches.odds))
+    }
+    if not (most := max(priced.values(), default=0)):
+        return None
+    if priced.get(DEFAULT_BOOKMAKER, 0) > 0.9 * most:
+        return DEFAULT_BOOKMAKER
+    return max(priced, key=priced.__getitem__)
+
+
+def book_odds(matches: Matches, book: str, market: Market) -> Floats:
+    """Return a book's decimal odds to bet at, with a column for each outcome."""
+    names, odds = odds_columns(book, market), _as_given(matches, book, market)
+    if (too_long := odds > _LONGEST_ODDS).any():
+        match, outcome = np.argwhere(too_long)[0]
         raise InputError(
-            f"{names[outcome]} is {odds[match, outcome]:g} in row "
-            f"{history.frame.index[history.order[match]]}, but decimal odds are above 1 and "
-            f"at most {_LONGEST_ODDS:,}; correct it, or make it missing"
+            f"{names[outcome]} is {odds[match, outcome]:g} in row {matches.row_label(match)}, but "
+            f"decimal odds are above 1 and at most {_LONGEST_ODDS:,}; correct it, or make it missing"
         )
-    booked = (1 / odds) @ np.ones(len(names))
-    if 2 * np.count_nonzero(booked < 0.5) > np.count_nonzero(booked > 0):
+    total = _overround(odds)
+    if 2 * np.count_nonzero(total < 0.5) > np.count_nonzero(total > 0):
         raise InputError(
             f"{', '.join(names)} cannot be decimal odds: in most rows their inverses add up to "
             "under 0.5, not about 1. If they are percentages, replace each by 100 over it"
@@ -38,11 +74,11 @@ def book_odds(history: History, book: str, market: Market) -> Floats:
     return odds
 
 
-def require_odds(history: History, argument: str, book: str, market: Market) -> Floats:
+def require_odds(matches: Matches, argument: str, book: str, market: Market) -> Floats:
     """Return `book_odds`, or say which books there are if this one has no prices at all."""
-    if isinstance(book, str) and _has_prices(history, book, market):
-        return book_odds(history, book, market)
-    books = _books(history, market)
+    if isinstance(book, str) and _has_prices(matches, book, market):
+        return book_odds(matches, book, market)
+    books = priced_books(matches, market)
     remedy = f"choose from {', '.join(books)}" if books else "add some with add_odds"
     raise InputError(
         f"{argument} is {reprlib.repr(book)}, but the matches have no {market} odds of that "
@@ -50,44 +86,85 @@ def require_odds(history: History, argument: str, book: str, market: Market) -> 
     )
 
 
-def bookmaker_forecast(history: History, book: str | None) -> Forecast | None:
-    """Return the bookmaker's forecast, or None if models are to be compared without one."""
-    if book is None:
-        return None
-    is_default = isinstance(book, str) and book == DEFAULT_BOOKMAKER
-    if is_default and not any(
-        _has_prices(history, name, "1x2") for name in bookmakers(history.frame.columns)
-    ):
-        warn(
-            f"the matches have no odds, so there is no {book} row and no betting; "
-            "add odds with add_odds, or pass bookmaker=None"
-        )
-        return None
-    odds = require_odds(history, "bookmaker", book, "1x2")
-    return Forecast(book, stated=implied_probabilities(odds))
+def offered_odds(matches: Matches, rows: Integers, bookmaker: str | None) -> Offers:
+    """Return the 1X2 odds of some matches from `bookmaker`, or else the easiest to back."""
+    books = easiest_to_back_first(books_among(matches.odds))
+    if bookmaker is not None:
+        require_odds(matches, "bookmaker", bookmaker, "1x2")
+        books = [bookmaker]
+    offers = Offers(np.full(len(rows), None, object), np.full((len(rows), 3), np.nan))
+    for book in books:
+        odds = book_odds(matches, book, "1x2")[rows]
+        taken = np.isnan(offers.odds).all(axis=1) & ~np.isnan(odds).all(axis=1)
+        offers.books[taken], offers.odds[taken] = book, odds[taken]
+    return offers
 
 
-def closing_probabilities(history: History, market: Market) -> Floats:
+def closing_probabilities(matches: Matches, market: Market) -> Floats:
     """Return each match's fair probabilities at the close, or NaN.
 
     Shin's method is used because the proportional one flatters bets on long shots.
     """
-    odds = book_odds(history, CLOSING_BOOKS[0], market)
-    stale = history.day >= PINNACLE_STALE
-    for book in CLOSING_BOOKS[1:]:
-        if _has_prices(history, book, market):
-            other = book_odds(history, book, market)
-            unpriced, lacking = (np.isnan(each @ np.ones(each.shape[1])) for each in (odds, other))
-            better = (unpriced | stale) & ~lacking
-            odds[better] = other[better]
-            stale &= lacking
+    books = [book for book in CLOSING_LINE if _has_prices(matches, book, market)]
+    odds = _first_usable(matches, market, books, lambda book: book_odds(matches, book, market))
     return implied_probabilities(odds, "shin")
 
 
-def _books(history: History, market: Market) -> list[str]:
-    books = bookmakers(history.frame.columns, market)
-    return [book for book in books if _has_prices(history, book, market)]
+def sharpest_odds(matches: Matches, market: Market) -> Floats:
+    """Return each match's odds from the sharpest book whose margin is believable, or NaN."""
+
+    def believable(book: str) -> Floats:
+        odds = _as_given(matches, book, market)
+        total = _overround(odds)
+        odds[~((total > 0.9) & (total < 1.3))] = np.nan  # a mistyped price
+        return odds
+
+    books = sharpest_first(books_among(matches.odds, market))
+    return matches.cached(
+        ("sharpest odds", market), lambda: _first_usable(matches, market, books, believable)
+    )
 
 
-def _has_prices(history: History, book: str, market: Market) -> bool:
-    return not any(np.isnan(history.column(name)).all() for name in odds_columns(book, market))
+def market_rates(matches: Matches, rho: float) -> Floats:
+    """Return the home and away goal rates that each match's sharpest odds imply, or NaN."""
+
+    def solve() -> Floats:
+        odds, totals = sharpest_odds(matches, "1x2"), sharpest_odds(matches, "totals")
+        rates = _core.rates_from_odds(odds.ravel(), totals.ravel(), rho, "power")
+        # Their last bits depend on the SIMD level, which a seeded season must not.
+        return rates.reshape(-1, 2).round(5)
+
+    return matches.cached(("market rates", rho), solve)
+
+
+def _first_usable(
+    matches: Matches, market: Market, books: Sequence[str], odds_of: Callable[[str], Floats]
+) -> Floats:
+    """Give each match the odds of the first of `books` that has them all. Stale ones come last."""
+    chosen = np.full((len(matches), len(odds_columns("", market))), np.nan)
+    wanting = np.ones(len(matches), np.bool_)
+    last_resorts = [(book, None) for book in books if stale_from(book) is not None]
+    for book, until in [*((book, stale_from(book)) for book in books), *last_resorts]:
+        if not wanting.any():
+            break
+        odds = odds_of(book)
+        usable = wanting & ~np.isnan(_overround(odds))
+        if until is not None:
+            usable &= matches.day < until
+        np.copyto(chosen, odds, where=usable[:, np.newaxis])
+        wanting &= ~usable
+    return chosen
+
+
+def _as_given(matches: Matches, book: str, market: Market) -> Floats:
+    return np.column_stack([matches.odds[name] for name in odds_columns(book, market)])
+
+
+def _overround(odds: Floats) -> Floats:
+    """Add up the inverses of each row's odds: a little over 1 for a real bookmaker."""
+    return (1 / odds) @ np.ones(odds.shape[1])
+
+
+def _has_prices(matches: Matches, book: str, market: Market) -> bool:
+    names = odds_columns(book, market)
+    return all(name in matches.odds and not np.isnan(matches.odds[name]).all() for name in names)

@@ -10,12 +10,13 @@ from matplotlib.collections import PathCollection
 from matplotlib.lines import Line2D
 
 from xgkit._arguments import as_choice
+from xgkit._text import counted
 from xgkit.errors import InputError
 from xgkit.evaluation.result import Backtest
 from xgkit.plot.chart import BLUE, GREEN, GREY, HUES, ORANGE, Chart
 from xgkit.plot.labels import EndLabels, Label, PointLabels
 from xgkit.plot.lettering import BODY, SMALL, shorten, width
-from xgkit.plot.wording import counted, forecaster, in_words, scope, sentences, signed
+from xgkit.plot.wording import forecaster, in_words, scope, sentences, signed
 
 _FAMILIES = {"xG models": BLUE, "Goals models": ORANGE, "Other models": GREEN}
 _OUTCOMES = {"home": ("Home win", BLUE), "draw": ("Draw", GREY), "away": ("Away win", ORANGE)}

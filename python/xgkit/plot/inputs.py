@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from xgkit._arguments import as_day, as_floats
-from xgkit.competitions.leagues import plain
 from xgkit.errors import InputError
-from xgkit.models.pairings import choose_league, nearest_names
 from xgkit.reading.parsing.containers import to_pandas
+from xgkit.tables.find_names import choose_league
 
 
 def result_table(given: Any, columns: Collection[str], origin: str) -> pd.DataFrame:
@@ -39,13 +38,3 @@ def in_league(table: pd.DataFrame, league: str | None) -> pd.DataFrame:
     if league is None:
         return table
     return table[table["league"] == choose_league(league, set(table["league"].unique()))]
-
-
-def find_team(team: Any, names: Collection[str]) -> str:
-    """Return the one name that `team` spells, letter case and accents aside."""
-    if isinstance(team, str):
-        if team in names:
-            return team
-        if len(same := [name for name in names if plain(name) == plain(team) != ""]) == 1:
-            return same[0]
-    raise InputError(f"the table has no team {reprlib.repr(team)}{nearest_names(str(team), names)}")

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.patches import Rectangle
 
-from xgkit._arguments import Floats, as_floats, as_words
+from xgkit._arguments import Floats, as_floats, as_string
 from xgkit.errors import InputError
 from xgkit.plot.chart import BLUE, GREY, ORANGE, Chart
 from xgkit.plot.lettering import BODY, SMALL, shorten
@@ -188,8 +188,8 @@ def _likely_goals(chances: Floats) -> Any:
 def _teams(row: pd.DataFrame | None, home: str | None, away: str | None) -> tuple[str, str]:
     known: Any = {} if row is None else row.iloc[0]
     return (
-        str(known.get("home_team", "Home")) if home is None else as_words("home", home),
-        str(known.get("away_team", "Away")) if away is None else as_words("away", away),
+        str(known.get("home_team", "Home")) if home is None else as_string("home", home),
+        str(known.get("away_team", "Away")) if away is None else as_string("away", away),
     )
 
 

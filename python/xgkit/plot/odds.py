@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.lines import Line2D
 
-from xgkit._arguments import as_words
+from xgkit._arguments import as_string
 from xgkit.errors import InputError
 from xgkit.plot.chart import BLUE, HUES, ORANGE, Chart
 from xgkit.plot.inputs import result_table
@@ -117,7 +117,7 @@ def title_odds(frame: Any, *, zone: str = "title", ax: Axes | None = None, **opt
     InputError
         If the frame lacks `date`, `team` or `zone`, or has a team twice on one day.
     """
-    zone = as_words("zone", zone)
+    zone = as_string("zone", zone)
     rows = result_table(frame, ("date", "team", zone), "the result of title_odds_over_time")
     if rows.duplicated(["date", "team"]).any():
         raise InputError("a team has two rows on one day; give one run of title_odds_over_time")

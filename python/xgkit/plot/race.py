@@ -8,13 +8,15 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from xgkit._arguments import Floats
+from xgkit._text import counted
 from xgkit.errors import InputError
 from xgkit.plot.chart import BLUE, ORANGE, Chart
 from xgkit.plot.labels import EndLabels, Label, PointLabels
 from xgkit.plot.lettering import SMALL, shorten
-from xgkit.plot.wording import DASH, counted, full_date, percent, scope, sentences
-from xgkit.reading.frames import as_shots
+from xgkit.plot.wording import DASH, full_date, percent, scope, sentences
+from xgkit.reading.load import Source, load_shots
 from xgkit.tables.schema import SIDES
+from xgkit.tables.shots import Shots
 from xgkit.xpts.match_xpts import match_xpts
 
 _COLOURS = {"home": BLUE, "away": ORANGE}
@@ -23,7 +25,7 @@ _EVEN = 0.3
 _MOST_GOALS_NAMED = 20
 
 
-def xg_race(shots: Any, match_id: Any = None, *, ax: Axes | None = None, **options: Any) -> Axes:
+def xg_race(shots: Source, match_id: Any = None, *, ax: Axes | None = None, **options: Any) -> Axes:
     """Plot each side's running xG by minute, with its goals.
 
     Parameters
@@ -45,8 +47,8 @@ def xg_race(shots: Any, match_id: Any = None, *, ax: Axes | None = None, **optio
     InputError
         If the match is not named or not there, or its shots lack minutes or xG.
     """
-    table = _one_match(as_shots(shots, needs=("xg", "minute")), match_id)
-    match = match_xpts(table).iloc[0]
+    chosen = _one_match(load_shots(shots).require("xg", "minute"), match_id)
+    table, match = chosen.to_frame(), match_xpts(chosen).iloc[0]
     if pd.isna(match["home_xg"]) or table["minute"].isna().any():
         raise InputError(f"match {match['match_id']} needs the xG and the minute of every shot")
     last = float(table["minute"].max())
@@ -87,11 +89,13 @@ def xg_race(shots: Any, match_id: Any = None, *, ax: Axes | None = None, **optio
     )
     when = ", ".join(filter(None, [scope(table[["league"]]), day]))
     subtitle = sentences(when, "Running xG by minute; dots are goals", odds)
-    return chart.finish(_finding(match), subtitle, table, remark=_unseen(match, len(goals)))
+    return chart.finish(
+        _finding(match), subtitle, table, remark=_goals_not_shown(match, len(goals))
+    )
 
 
-def _one_match(shots: pd.DataFrame, match_id: Any) -> pd.DataFrame:
-    ids = shots["match_id"].unique()
+def _one_match(shots: Shots, match_id: Any) -> Shots:
+    ids = shots.matches.ids()
     if match_id is None and len(ids) == 1:
         return shots
     chosen = [id_ for id_ in ids if str(match_id) in (str(id_), f"{id_}.0")]
@@ -99,7 +103,7 @@ def _one_match(shots: pd.DataFrame, match_id: Any) -> pd.DataFrame:
         problem = "give a match_id" if match_id is None else f"none has match_id {match_id!r}"
         examples = f"; ids include {', '.join(map(str, ids[:3]))}" if len(ids) else ""
         raise InputError(f"the shots are of {counted(len(ids), 'match')}: {problem}{examples}")
-    return shots[shots["match_id"].isin(chosen[:1])]
+    return shots.of_matches(ids == chosen[0])
 
 
 def _running_xg(shots: pd.DataFrame) -> Floats:
@@ -138,7 +142,7 @@ def _finding(match: "pd.Series[Any]") -> str:
     return f"{winner} beat {loser} {score}, but {chances}"
 
 
-def _unseen(match: "pd.Series[Any]", shown: int) -> str:
+def _goals_not_shown(match: "pd.Series[Any]", shown: int) -> str:
     others = match["home_goals"] + match["away_goals"] - shown
     if pd.isna(others) or others <= 0:
         return ""

@@ -10,14 +10,14 @@ from matplotlib.collections import PathCollection
 from matplotlib.patches import Rectangle
 
 from xgkit._arguments import Floats
-from xgkit.competitions.leagues import season_label
+from xgkit._text import counted
+from xgkit.competitions.seasons import season_label
 from xgkit.plot.chart import BLUE, GREY, ORANGE, Chart
 from xgkit.plot.inputs import result_table
 from xgkit.plot.labels import Label, PointLabels
 from xgkit.plot.lettering import SMALL, shorten, width
-from xgkit.plot.wording import counted, ordinal, scope, sentences, signed
+from xgkit.plot.wording import ordinal, scope, sentences, signed
 from xgkit.standings.correlation import correlate
-from xgkit.standings.flags import matches_without_xg
 
 _ORIGIN = "the league_table of matches that have both scores and xG"
 _COLUMNS = ("team", "points", "xpts", "luck", "position", "xposition")
@@ -213,7 +213,7 @@ def _names(rows: pd.DataFrame, chosen: Any = slice(None)) -> list[str]:
         name = shorten(row["team"], 105 if dated else 125)
         if dated and pd.notna(row["season"]):
             name += f" {season_label(int(row['season']), row.get('league'))}"
-        names.append(name + "*" * bool(matches_without_xg(row.get("flag"))))
+        names.append(name + "*" * ((row.get("matches_without_xg") or 0) > 0))
     return names
 
 

@@ -1,6 +1,6 @@
 """Charts of one team through time."""
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -8,14 +8,17 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from xgkit._arguments import as_choice, as_count, as_flag
+from xgkit._statistics import Z_95
+from xgkit._text import counted
 from xgkit.averages import ema, sma
 from xgkit.errors import InputError
-from xgkit.evaluation.intervals import Z_95
 from xgkit.plot.chart import BLUE, GREY, ORANGE, Chart
-from xgkit.plot.inputs import find_team, in_league, result_table
+from xgkit.plot.inputs import in_league, result_table
 from xgkit.plot.labels import EndLabels, Label
-from xgkit.plot.wording import counted, scope, sentences, signed
-from xgkit.reading.frames import as_matches
+from xgkit.plot.wording import scope, sentences, signed
+from xgkit.reading.load import Source, load_matches
+from xgkit.standings.official_season import Venue
+from xgkit.tables.find_names import choose_league, find_team
 
 _LONGEST_WINDOW = 10_000
 # A longer gap than this is a season spent in another league, and breaks the line.
@@ -23,12 +26,12 @@ _ABSENCE = np.timedelta64(240, "D")
 
 
 def moving_averages(
-    matches: Any,
+    matches: Source,
     team: str,
     *,
     source: Literal["xg", "goals"] | None = None,
     against: bool = False,
-    venue: Literal["all", "home", "away"] = "all",
+    venue: Venue = "all",
     short: int = 5,
     long: int = 20,
     last: int | None = 40,
@@ -38,7 +41,7 @@ def moving_averages(
 ) -> Axes:
     """Plot a team's simple and exponential moving averages over two windows, with their MACD.
 
-    Each average includes the match at which it is drawn. MACD is the short EMA less the long one.
+    Each average includes the match at which it is drawn. MACD is the short EMA minus the long one.
 
     Parameters
     ----------
@@ -74,8 +77,12 @@ def moving_averages(
     short = as_count("short", short, 1, _LONGEST_WINDOW - 1)
     long = as_count("long", long, short + 1, _LONGEST_WINDOW)
     shown = slice(None if last is None else -as_count("last", last, 1, 10**9), None)
-    table = in_league(as_matches(matches, needs=("date",)), league)
-    team = find_team(team, {*table["home_team"].unique(), *table["away_team"].unique()})
+    checked = load_matches(matches)
+    checked.require_any_dates()
+    if league is not None:
+        checked = checked.in_league(choose_league(league, checked.leagues_present))
+    team = find_team(team, checked.teams_present)
+    table = checked.keys_only().to_frame()
     rows, measure = _team_matches(table, team, source, against, venue)
     values = rows["value"].to_numpy(float)
     lines = {
@@ -121,7 +128,7 @@ def _team_matches(
     table: pd.DataFrame, team: str, source: str | None, against: bool, venue: str
 ) -> tuple[pd.DataFrame, str]:
     """Return the team's matches in order, with the `value` to average, and what that measures."""
-    as_choice("venue", venue, ("all", "home", "away"))
+    as_choice("venue", venue, get_args(Venue))
     sides = ["home", "away"] if venue == "all" else [venue]
     table = table.reset_index(drop=True)
     rows = table[table[[f"{side}_team" for side in sides]].isin([team]).any(axis=1)]

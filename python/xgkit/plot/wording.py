@@ -5,19 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from xgkit.competitions.leagues import UNKNOWN_LEAGUE, season_label
-from xgkit.demo.clubs import CLUBS
-from xgkit.demo.league import LEAGUE
+from xgkit.competitions.leagues import SYNTHETIC_LEAGUE, UNKNOWN_LEAGUE
+from xgkit.competitions.seasons import season_label
+from xgkit.odds.bookmakers import BOOK_TITLES
 
 DASH, MINUS = "\N{EN DASH}", "\N{MINUS SIGN}"
 SYNTHETIC = "Synthetic data: every name and number is invented."
-
-_BOOKS = {
-    "b365": "Bet365",
-    "pinnacle": "Pinnacle",
-    "average": "the market average",
-    "best": "the best price",
-}
 
 
 def signed(value: float, spec: str = ".1f") -> str:
@@ -42,11 +35,6 @@ def full_date(day: pd.Timestamp) -> str:
     return f"{day.day} {day:%B %Y}"
 
 
-def counted(count: int, noun: str) -> str:
-    """Write ``"1 match"`` or ``"1,200 matches"``."""
-    return f"{count:,.0f} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
-
-
 def in_words(names: Sequence[str]) -> str:
     """Write ``"a, b and c"``."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
@@ -55,10 +43,10 @@ def in_words(names: Sequence[str]) -> str:
 def forecaster(name: str) -> str:
     """Write a bookmaker's code as people say it. Any other name stays as it is."""
     book = name.removesuffix("_close")
-    return name if book not in _BOOKS else _BOOKS[book] + " at the close" * (book != name)
+    return name if book not in BOOK_TITLES else BOOK_TITLES[book] + " at the close" * (book != name)
 
 
-def campaign(league: str, season: Any) -> str:
+def season_name(league: str, season: Any) -> str:
     """Name a league's season, leaving out what is not known."""
     year = "" if pd.isna(season) else season_label(int(season), league)
     return f"{'' if league == UNKNOWN_LEAGUE else league} {year}".strip()
@@ -70,7 +58,7 @@ def scope(table: pd.DataFrame) -> str:
     league = leagues[0] if len(leagues) == 1 else UNKNOWN_LEAGUE
     years = table["season"].dropna().unique() if "season" in table else []
     ends = sorted({min(years), max(years)}) if len(years) else []
-    where = f"{len(leagues)} leagues" if len(leagues) > 1 else campaign(league, None)
+    where = f"{len(leagues)} leagues" if len(leagues) > 1 else season_name(league, None)
     when = " to ".join(season_label(int(year), league) for year in ends)
     return ", ".join(filter(None, [where, when]))
 
@@ -81,10 +69,10 @@ def sentences(*parts: str) -> str:
 
 
 def is_synthetic(table: pd.DataFrame) -> bool:
-    """Return whether any row is of the demo league. Without a league, its clubs give it away."""
+    """Return whether any row is of the demo league. Without a league column, `attrs` says."""
     if "league" in table:
-        return bool(table["league"].isin([LEAGUE]).any())
-    return "team" in table and bool(table["team"].isin(CLUBS).mean() > 0.5)
+        return bool(table["league"].isin([SYNTHETIC_LEAGUE]).any())
+    return bool(table.attrs.get("synthetic"))
 
 
 def credit(sources: Iterable[str]) -> str:

@@ -1,4 +1,4 @@
-"""Find the files of a source, and turn each into sheets according to its content."""
+"""Find the files of a source, and turn each into tables according to its content."""
 
 import codecs
 import glob
@@ -18,11 +18,11 @@ import charset_normalizer
 
 from xgkit.errors import InputError
 from xgkit.limits import MAX_FILE_BYTES
-from xgkit.reading.parsing.containers import check_size, parquet_sheet, workbook_sheets
-from xgkit.reading.parsing.delimited import delimited_sheet
+from xgkit.reading.parsing.containers import check_size, parquet_table, workbook_tables
+from xgkit.reading.parsing.delimited import delimited_table
 from xgkit.reading.parsing.hints import path_hints
-from xgkit.reading.parsing.json_documents import Record, own_sheets, parse_json
-from xgkit.reading.parsing.parsed_table import NoTableError, Sheet
+from xgkit.reading.parsing.json_documents import Record, own_tables, parse_json
+from xgkit.reading.parsing.parsed_table import NoTableError, ParsedTable
 from xgkit.reading.providers import statsbomb, understat
 
 _DATA_FILE = re.compile(r".*\.(csv|tsv|tab|txt|jsonl?|ndjson|parquet|pq|xls[xm]?|ods)(\.gz)?", re.I)
@@ -90,12 +90,12 @@ class Opener:
     encoding: str | None = None
     _fixtures: dict[Path, list[Record]] = field(default_factory=dict)
 
-    def open(self, path: Path) -> list[Sheet]:
-        """Return the sheets of a file."""
+    def open(self, path: Path) -> list[ParsedTable]:
+        """Return the tables of a file."""
         return self.parse(_content(path), path, on_disk=True)
 
-    def read(self, file: Any) -> list[Sheet]:
-        """Return the sheets of a file that the user has opened."""
+    def read(self, file: Any) -> list[ParsedTable]:
+        """Return the tables of a file that the user has opened."""
         name = str(getattr(file, "name", "the file"))
         try:
             content = file.read(MAX_FILE_BYTES + 1)
@@ -105,26 +105,26 @@ class Opener:
             return replace(self, encoding=None).parse(content.encode(errors="replace"), Path(name))
         return self.parse(content, Path(name))
 
-    def parse(self, content: bytes, path: Path, *, on_disk: bool = False) -> list[Sheet]:
-        """Return the sheets in a file's `content`."""
+    def parse(self, content: bytes, path: Path, *, on_disk: bool = False) -> list[ParsedTable]:
+        """Return the tables in a file's `content`."""
         name = str(path)
         check_size(len(content), name)
         if content.startswith(b"\x1f\x8b"):
             content = _unpacked(content, name)
         if content.startswith(b"PAR1"):
-            sheets = [parquet_sheet(content, name)]
+            tables = [parquet_table(content, name)]
         elif content.startswith(_WORKBOOK_STARTS):
-            sheets = workbook_sheets(content, name, self.mapped)
+            tables = workbook_tables(content, name, self.mapped)
         else:
-            sheets = self._text_sheets(_utf8(content, name, self.encoding), path, on_disk)
-        if not sheets:
+            tables = self._text_tables(_utf8(content, name, self.encoding), path, on_disk)
+        if not tables:
             raise NoTableError(f"{name} holds neither shots nor matches")
         hints = path_hints(path.absolute() if on_disk else path)
-        for sheet in sheets:
-            sheet.hints |= hints
-        return sheets
+        for table in tables:
+            table.hints |= hints
+        return tables
 
-    def _text_sheets(self, text: bytes, path: Path, on_disk: bool) -> list[Sheet]:
+    def _text_tables(self, text: bytes, path: Path, on_disk: bool) -> list[ParsedTable]:
         name, start = str(path), text[:4096].lstrip()
         if not text or text.isspace():
             raise InputError(f"{name} is empty")
@@ -134,14 +134,14 @@ class Opener:
                 "place of the file. Download it again"
             )
         if not re.match(rb'\{|\[\s*([\[\]{"\d]|$)', start):
-            return [delimited_sheet(text, name, self.mapped)]
+            return [delimited_table(text, name, self.mapped)]
         document = parse_json(text, name)
         if statsbomb.is_events(document):
             fixtures = self._fixtures_near(path) if on_disk else ()
-            return [statsbomb.events_sheet(document, name, path.name.partition(".")[0], fixtures)]
+            return [statsbomb.events_table(document, name, path.name.partition(".")[0], fixtures)]
         if statsbomb.is_matches(document):
-            return [statsbomb.matches_sheet(document, name)]
-        return understat.json_sheets(document, name) or own_sheets(document, name, self.mapped)
+            return [statsbomb.matches_table(document, name)]
+        return understat.json_tables(document, name) or own_tables(document, name, self.mapped)
 
     def _fixtures_near(self, events: Path) -> Iterator[Record]:
         """Yield the matches of each StatsBomb matches file that could go with `events`."""

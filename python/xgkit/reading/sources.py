@@ -1,4 +1,4 @@
-"""Take a source from paths and frames to one table."""
+"""Read every file and frame of a source into one checked table."""
 
 import io
 from collections.abc import Iterable, Iterator
@@ -6,53 +6,59 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import pandas as pd
-
+from xgkit._text import listed
 from xgkit.errors import InputError, warn
+from xgkit.reading.converting.drafts import draft_matches, draft_shots
+from xgkit.reading.converting.layout import Kind, recognise
 from xgkit.reading.files import Opener, find_files, may_be_data
+from xgkit.reading.merging.merge import merge_matches, merge_shots
+from xgkit.reading.merging.source_table import SourceTable
+from xgkit.reading.options import Options
 from xgkit.reading.parsing.batches import Batches
-from xgkit.reading.parsing.containers import frame_sheet, to_pandas
-from xgkit.reading.parsing.parsed_table import NoTableError, Sheet, listed
+from xgkit.reading.parsing.containers import frame_table, to_pandas
+from xgkit.reading.parsing.parsed_table import NoTableError, ParsedTable
 from xgkit.reading.providers import statsbomb
-from xgkit.reading.tidying.layout import Kind, recognise
-from xgkit.reading.tidying.match_rows import read_match_rows
-from xgkit.reading.tidying.merging import merge_matches, merge_shots
-from xgkit.reading.tidying.options import Options
-from xgkit.reading.tidying.output import matches_table, shots_table
-from xgkit.reading.tidying.parts import Part
-from xgkit.reading.tidying.shot_rows import read_shot_rows
-from xgkit.tables.chances import Chances
+from xgkit.tables.chances import add_up
+from xgkit.tables.check_matches import check_matches
+from xgkit.tables.check_shots import check_shots
+from xgkit.tables.matches import Matches
+from xgkit.tables.shots import Shots
 
 #: A path, a folder, a glob, a pandas, polars or Arrow frame, or a list of those.
 Source: TypeAlias = Any
 
 
-def load(source: Source, options: Options, kind: Kind | None) -> pd.DataFrame:
-    """Return the shots or matches of a source. With no `kind`: shots if it has any."""
-    loader = Loader(options, kind)
-    loader.add_source(source)
-    return loader.table()
+def read_source(source: Source, options: Options, kind: Kind | None) -> Matches | Shots:
+    """Return the shots or the matches of a source. With no `kind`: shots if it has any."""
+    reader = SourceReader(options, kind)
+    reader.add_source(source)
+    return reader.merged()
 
 
-def read_part(sheet: Sheet, options: Options) -> Part:
-    """Return what a sheet holds."""
-    read = read_shot_rows if recognise(sheet, options.columns) == "shots" else read_match_rows
-    return read(sheet, options)
+def read_content(content: bytes, name: str) -> Matches | Shots:
+    """Return what a file called `name` would hold, touching no disk."""
+    reader = SourceReader(Options(), None)
+    reader.add_tables(reader.opener().parse(content, Path(name)))
+    return reader.merged()
+
+
+def check_table(parsed: ParsedTable, options: Options) -> Matches | Shots:
+    """Recognise, convert and check one file or frame."""
+    if recognise(parsed, options.columns) == "shots":
+        return check_shots(draft_shots(parsed, options))
+    return check_matches(draft_matches(parsed, options))
 
 
 @dataclass
-class Loader:
-    """Gathers the parts of a source."""
+class SourceReader:
+    """Gathers the tables of a source, and then merges them."""
 
     options: Options
     kind: Kind | None
-    _parts: list[Part] = field(default_factory=list)
+    _matches: list[SourceTable[Matches]] = field(default_factory=list)
+    _shots: list[SourceTable[Shots]] = field(default_factory=list)
     _skipped: dict[str, NoTableError] = field(default_factory=dict)
-    _providers: set[str | None] = field(default_factory=set)
-    _unused_columns: set[str] = field(init=False)
-
-    def __post_init__(self) -> None:
-        self._unused_columns = set(self.options.columns)
+    _named_columns_found: set[str] = field(default_factory=set)
 
     def opener(self, paths: Iterable[Path] = ()) -> Opener:
         """Return an opener that knows the user's options."""
@@ -66,12 +72,11 @@ class Loader:
         files: dict[Path, tuple[Path, bool]] = {}
         for place, item in enumerate(items, 1):
             if (frame := to_pandas(item)) is not None:
-                self._providers.update(frame.attrs.get("sources", ()))
-                self.add_sheets(
-                    [frame_sheet(frame, f"table {place}" if items[1:] else "the table")]
+                self.add_tables(
+                    [frame_table(frame, f"table {place}" if items[1:] else "the table")]
                 )
             elif isinstance(item, io.IOBase):
-                self.add_sheets(self.opener().read(item))
+                self.add_tables(self.opener().read(item))
             else:
                 paths, named = find_files(item)
                 files |= {path.resolve(): (path, named) for path in paths}
@@ -81,71 +86,69 @@ class Loader:
             try:
                 if not named and not may_be_data(path):
                     raise NoTableError(f"{path} is not a data file")
-                if not batches.take(sheets := opener.open(path)):
-                    self.add_sheets(sheets)
+                if not batches.take(tables := opener.open(path)):
+                    self.add_tables(tables)
             except NoTableError as error:
                 if named:
                     raise
                 self._skipped[str(path)] = error
-        for sheet in batches:
-            self.add_sheets([sheet])
+        for table in batches:
+            self.add_tables([table])
 
-    def add_sheets(self, sheets: list[Sheet]) -> None:
-        """Read the sheets of one file. A workbook may have others beside its data."""
+    def add_tables(self, tables: list[ParsedTable]) -> None:
+        """Check the tables of one file. A workbook may have other sheets beside its data."""
         refusals = {}
-        for sheet in sheets:
+        for parsed in tables:
             try:
-                self._parts.append(read_part(sheet, self.options))
+                self._add(parsed)
             except NoTableError as error:
-                refusals[sheet.name] = error
-            self._unused_columns -= sheet.mapped
-        if len(refusals) == len(sheets):
+                refusals[parsed.name] = error
+            self._named_columns_found |= parsed.mapped
+        if len(refusals) == len(tables):
             raise next(iter(refusals.values()))
         self._skipped |= refusals
 
-    def table(self) -> pd.DataFrame:
-        """Merge what has been read."""
-        shots = [part for part in self._parts if part.shots]
-        matches = [part for part in self._parts if not part.shots]
-        if not self._parts:
+    def _add(self, parsed: ParsedTable) -> None:
+        table = check_table(parsed, self.options)
+        parsed.require_rows()
+        about = parsed.name, parsed.provider, parsed.layout
+        if isinstance(table, Shots):
+            self._shots.append(SourceTable(*about, table.detached()))
+        else:
+            self._matches.append(SourceTable(*about, table.detached()))
+
+    def merged(self) -> Matches | Shots:
+        """Return what has been read, as one table."""
+        shots, matches = self._shots, self._matches
+        self._report_what_is_missing()
+        if shots and self.kind != "matches":
+            # A StatsBomb matches file was used, to describe its events.
+            if unused := [part.name for part in matches if part.provider != statsbomb.NAME]:
+                warn(f"skipped, as matches and not shots: {listed(unused)}")
+            return merge_shots(shots)
+        if not shots:
+            return merge_matches(matches)
+        added_up = add_up(merge_shots(shots)).matches
+        if not matches:
+            return added_up
+        return merge_matches([*matches, SourceTable("the shots", None, shots[0].layout, added_up)])
+
+    def _report_what_is_missing(self) -> None:
+        if not (self._shots or self._matches):
             first = next(iter(self._skipped.values()))
             raise InputError(
                 f"no shots or matches were found in {listed([*self._skipped])}: {first}"
             )
-        if self.kind == "shots" and not shots:
+        if self.kind == "shots" and not self._shots:
             raise InputError(
-                f"{listed([part.name for part in matches])} holds matches, not shots, which need "
-                "a team or side and an xg in each row; read it with read_matches"
+                f"{listed([part.name for part in self._matches])} holds matches, not shots, which "
+                "need a team or side and an xg in each row; read it with read_matches"
             )
-        for ours in self._unused_columns:
-            raise InputError(
-                f"there is no column {self.options.columns[ours]!r} to read {ours} from"
-            )
+        for ours, theirs in self.options.columns.items():
+            if ours not in self._named_columns_found:
+                raise InputError(f"there is no column {theirs!r} to read {ours} from")
         if self._skipped:
             warn(f"skipped, as neither shots nor matches: {listed([*self._skipped], 10)}")
-        if shots and self.kind != "matches":
-            # StatsBomb's matches file was used, for its events.
-            if unused := [part.name for part in matches if part.provider != statsbomb.NAME]:
-                warn(f"skipped, as matches and not shots: {listed(unused)}")
-            return self._shots(shots)
-        if shots and not matches:
-            return Chances.of(self._shots(shots)).matches
-        if shots:
-            matches.append(self._added_up(shots))
-        return matches_table(merge_matches(matches), self._sources(self._parts))
-
-    def _sources(self, parts: list[Part]) -> set[str | None]:
-        return self._providers | {part.provider for part in parts}
-
-    def _shots(self, parts: list[Part]) -> pd.DataFrame:
-        return shots_table(*merge_shots(parts), self._sources(parts))
-
-    def _added_up(self, shots: list[Part]) -> Part:
-        """Return shots as one more part of matches."""
-        sheet = frame_sheet(Chances.of(self._shots(shots)).matches, "the shots")
-        part = read_part(sheet, Options())
-        part.layout = shots[0].layout
-        return part
 
 
 def _items(source: Source) -> Iterator[Any]:

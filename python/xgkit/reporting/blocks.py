@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple, TypeAlias
+from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 
 import pandas as pd
+
+Look: TypeAlias = Literal["name", "text", "number", "key", "signed", "chance"]
 
 
 class Column(NamedTuple):
@@ -16,8 +18,8 @@ class Column(NamedTuple):
 
     name: str
     heading: str
-    write: Callable[[Any], str] = "{:,.0f}".format
-    look: str = "number"
+    write: Callable[[Any], str]
+    look: Look
     meaning: str = ""
 
 
@@ -120,7 +122,7 @@ class Outline:
     """A whole page, before its charts are drawn."""
 
     title: str
-    standfirst: str
+    subtitle: str
     banner: str
     findings: Sequence[Finding]
     sections: Sequence[Section]

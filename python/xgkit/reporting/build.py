@@ -7,21 +7,22 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from xgkit._arguments import as_count, as_seed, as_words, is_several
+from xgkit._arguments import as_count, as_seed, as_string, is_several
 from xgkit.competitions.tie_breaks import Rules
 from xgkit.errors import DataWarning, InputError, import_extra, warn
 from xgkit.limits import MAX_SIMS
+from xgkit.reading.load import Source
 from xgkit.reporting.page import Report, check_path, render
 from xgkit.reporting.study import Study
 from xgkit.standings.adjustments import Deductions
 
 
 def report(
-    source: Any,
+    source: Source,
     path: str | os.PathLike[str] | None = None,
     *,
-    odds: Any = None,
-    matches: Any = None,
+    odds: Source = None,
+    matches: Source = None,
     title: str | None = None,
     league: str | None = None,
     season: int | str | None = None,
@@ -88,12 +89,12 @@ def report(
     """
     for package in ("matplotlib", "jinja2"):
         import_extra(package, "plot")
-    from xgkit.reporting.outline import outline
+    from xgkit.reporting.sections import outline
 
     if path is not None:
         check_path(path)
-    title = None if title is None else as_words("title", title)
-    lines = [as_words("a note", note) for note in (notes if is_several(notes) else [notes])]
+    title = None if title is None else as_string("title", title)
+    lines = [as_string("a note", note) for note in (notes if is_several(notes) else [notes])]
     if progress is not None and not callable(progress):
         raise InputError(f"progress is {reprlib.repr(progress)}, but must be a function")
     n_sims, seed = as_count("n_sims", n_sims, 1, MAX_SIMS), as_seed(seed)
@@ -101,12 +102,12 @@ def report(
         warnings.simplefilter("always", DataWarning)
         study = Study(source, matches, odds, league, season, rules, deductions, n_sims, seed)
         study.compare_models(models, bookmaker)
-        study.look_ahead(fill_fixtures)
-    doubts = {str(each.message): each.category for each in caught}
-    for message, category in doubts.items():
+        study.forecast_seasons(fill_fixtures)
+    issued = {str(each.message): each.category for each in caught}
+    for message, category in issued.items():
         warn(message) if category is DataWarning else warnings.warn(message, category, stacklevel=2)
 
-    lines += [message for message, category in doubts.items() if category is DataWarning]
+    lines += [message for message, category in issued.items() if category is DataWarning]
     shown = [without_folders(line, source, odds, matches) for line in dict.fromkeys(lines)]
     page = render(outline(study, title, shown), progress)
     if path is not None:

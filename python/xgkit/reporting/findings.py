@@ -6,12 +6,12 @@ from typing import Any
 
 import pandas as pd
 
+from xgkit._text import counted
 from xgkit.evaluation.result import Backtest
-from xgkit.plot.wording import campaign, counted, forecaster, ordinal, percent, sentences
+from xgkit.plot.wording import forecaster, ordinal, percent, season_name, sentences
 from xgkit.reporting.blocks import Finding
-from xgkit.reporting.study import Newest, Study
+from xgkit.reporting.study import NewestSeason, Study
 from xgkit.standings.correlation import correlate
-from xgkit.standings.flags import matches_without_xg
 
 _MOST_LEAGUES = 5
 
@@ -39,7 +39,7 @@ def _newest_leaders(study: Study) -> list[str]:
     for league, rows in study.table.groupby("league", sort=False):
         season = rows["season"].iloc[-1]
         newest = rows if pd.isna(season) else rows[rows["season"].isin([season])]
-        label = campaign(str(league), season)
+        label = season_name(str(league), season)
         lines.append(
             f"{label}: {leader(newest)}"
             if label and len(study.table) > len(newest)
@@ -79,14 +79,14 @@ def _agreement(table: pd.DataFrame) -> str:
 
 def _extremes(table: pd.DataFrame) -> str:
     # A match without xG adds points and no expected points, which would pass for luck.
-    rows = table[table["flag"].map(matches_without_xg) == 0].dropna(subset=["luck"])
+    rows = table[table["matches_without_xg"] == 0].dropna(subset=["luck"])
     ranked = rows.sort_values("luck").to_dict("records")
     if not ranked or ranked[0]["luck"] == ranked[-1]["luck"]:
         return ""
     leagues, seasons = table["league"].nunique() > 1, table["season"].nunique() > 1
 
     def who(row: dict[Hashable, Any]) -> str:
-        where = campaign(row["league"], row["season"] if seasons else None)
+        where = season_name(row["league"], row["season"] if seasons else None)
         where = where if leagues else where.removeprefix(row["league"]).strip()
         return f"{row['team']} ({where})" if where else str(row["team"])
 
@@ -132,7 +132,7 @@ def _xg_against_goals(brier: "pd.Series[float]") -> str:
     return f"xG forecast better than goals in {wins} of {counted(len(twins), 'like-for-like pair')}"
 
 
-def race(newest: Newest) -> str:
+def race(newest: NewestSeason) -> str:
     """Say who is likeliest to win a season, and to go down."""
     odds = newest.odds
     if odds is None:

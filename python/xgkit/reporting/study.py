@@ -1,31 +1,36 @@
 """Choose and run the analyses that a report's data supports."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from xgkit.competitions.tie_breaks import STOPPED_SEASONS, Rules
+from xgkit.competitions.formats import Format
+from xgkit.competitions.seasons import season_year
+from xgkit.competitions.tie_breaks import Rules
 from xgkit.demo.league import DemoData
 from xgkit.errors import InputError
 from xgkit.evaluation.backtest import backtest
 from xgkit.evaluation.result import Backtest
-from xgkit.joining.add_odds import add_odds
+from xgkit.joining.add_odds import with_odds
 from xgkit.models.dixon_coles import DixonColes
 from xgkit.models.dynamic import DynamicRatings
 from xgkit.models.forecast import forecast
 from xgkit.models.protocols import Model
 from xgkit.models.rolling import rolling_models
-from xgkit.odds.prices import DEFAULT_BOOKMAKER
-from xgkit.plot.wording import campaign, in_words
-from xgkit.reading.frames import as_matches, as_table, is_shots
+from xgkit.odds.prices import usual_book
+from xgkit.plot.wording import in_words, season_name
+from xgkit.reading.load import Source, load_matches, load_table
 from xgkit.standings.adjustments import Deductions
 from xgkit.standings.league_table import league_table
+from xgkit.standings.progress import latest_seasons
 from xgkit.standings.simulation.replay import replay_season
 from xgkit.standings.simulation.results import SeasonOdds, SeasonReplay
 from xgkit.standings.simulation.simulate import simulate_season, title_odds_over_time
-from xgkit.tables.schema import bookmakers, odds_columns
-from xgkit.xpts.match_xpts import match_xpts
+from xgkit.tables.league_season import LeagueSeason
+from xgkit.tables.matches import NO_SEASON, Matches, known
+from xgkit.tables.shots import Shots
 
 # A line through many days needs fewer runs a day than a table of odds does.
 _SIMS_A_DAY = 2_000
@@ -33,14 +38,16 @@ _MOST_RACES = 12
 
 
 @dataclass
-class Newest:
+class NewestSeason:
     """What is known of a league's newest season, beyond its table."""
 
     league: str
     season: int | None
-    last_result: pd.Timestamp
+    last_result: np.datetime64
+    format: Format
+    unplayed: int
     replay: SeasonReplay | None = None
-    results: pd.DataFrame | None = None
+    results: Matches | None = None
     ratings: pd.DataFrame | None = None
     fixtures: pd.DataFrame | None = None
     odds: SeasonOdds | None = None
@@ -49,7 +56,7 @@ class Newest:
     @property
     def label(self) -> str:
         """The league and season, as a heading."""
-        return campaign(self.league, self.season) or "The league"
+        return season_name(self.league, self.season) or "The league"
 
 
 class Study:
@@ -57,9 +64,9 @@ class Study:
 
     def __init__(
         self,
-        source: Any,
-        matches: Any,
-        odds: Any,
+        source: Source,
+        matches: Source,
+        odds: Source,
         league: str | None,
         season: int | str | None,
         rules: Rules,
@@ -73,73 +80,77 @@ class Study:
 
         if isinstance(source, DemoData):
             source, matches = source
-        self._chances = as_table(source)
-        matches = as_matches(self._chances if matches is None else matches)
-        if matches.empty:
+        self._source = load_table(source)
+        every = load_matches(self._source if matches is None else matches)
+        if not len(every):
             raise InputError("the table has no matches, so there is nothing to report")
         if odds is not None:
-            matches = add_odds(matches, odds)
-        self.sources = tuple(matches.attrs.get("sources", ()))
+            every = with_odds(every, load_matches(odds, allow_repeats=True))
+        self.sources = every.style.sources
 
-        from_shots = is_shots(self._chances) and matches["home_xg"].notna().any()
+        from_shots = isinstance(self._source, Shots) and _has_xg(every)
         self.method = "shots" if from_shots else "totals"
-        rated = match_xpts(self._chances) if from_shots else matches
         self.table = league_table(
-            rated, league=league, season=season, rules=rules, deductions=deductions
+            self._source if from_shots else every,
+            league=league,
+            season=season,
+            rules=rules,
+            deductions=deductions,
         )
-        self.table.attrs = dict(self._chances.attrs)
+        self.table.attrs = dict(self._source.style.attrs)
         if "luck" not in self.table:
             lacking = "xG" if "points" in self.table else "scores"
             self.left_out.append(f"Points against expected points: the matches have no {lacking}.")
 
+        leagues = self.table["league"].unique().tolist()
         #: The matches that the models may learn from, and those that the report is about.
-        self.history = self.matches = matches[matches["league"].isin(self.table["league"].unique())]
+        self.history = self.matches = every.take(every.leagues.where(leagues.__contains__))
         if season is not None:
-            year = self.table["season"].iloc[0]
-            self.history = self.history[(self.history["season"] <= year).fillna(False)]
-            self.matches = self.history[self.history["season"] == year]
-        self.newest = [self._newest(str(name)) for name in self.table["league"].unique()]
+            year, years = season_year(season), self.history.season
+            self.history = self.history.take((years <= year) & (years != NO_SEASON))
+            self.matches = self.history.take(self.history.season == year)
+        newest = {each.league: each for each in latest_seasons(self.matches)}
+        self.newest = [self._newest(newest[name]) for name in leagues if name in newest]
 
-    def races(self) -> list[pd.DataFrame]:
+    def races(self) -> list[Shots]:
         """Return each match's shots, if they are timed and the matches few enough to draw."""
-        if self.method != "shots" or len(self.matches) > _MOST_RACES:
+        shots, matches = self._source, self.matches
+        if not isinstance(shots, Shots) or len(matches) > _MOST_RACES:
             return []
-        shots = self._chances
-        rated = self.matches.dropna(subset=["home_xg"]).sort_values(["date", "home_team"])
-        each = [shots[shots["match_id"].isin([match_id])] for match_id in rated["match_id"]]
-        return [
-            rows for rows in each if len(rows) and rows[["minute", "xg"]].notna().all(axis=None)
-        ]
+        order = np.lexsort((matches.home, matches.date))
+        ids = matches.ids()[order[~np.isnan(matches.home_xg[order])]]
+        each = [shots.of_matches(shots.matches.ids().astype(object) == one) for one in ids]
+        return [one for one in each if len(one) and not np.isnan(one.minute + one.xg).any()]
 
     @property
     def _obstacle(self) -> str | None:
         """Why no model can be run, if none can."""
-        if self.matches["date"].isna().any():
-            return (
-                "some matches have no date"
-                if self.matches["date"].notna().any()
-                else "the matches have no dates"
-            )
-        return None if self.history["home_goals"].notna().any() else "the matches have no scores"
+        if (undated := np.isnat(self.matches.date)).any():
+            return "the matches have no dates" if undated.all() else "some matches have no date"
+        return None if self.history.played.any() else "the matches have no scores"
 
-    def _newest(self, league: str) -> Newest:
-        rows = self.matches[self.matches["league"] == league]
-        year = rows["season"].max()
-        last_result = rows["date"][rows["home_goals"].notna()].max()
-        newest = Newest(league, None if pd.isna(year) else int(year), last_result)
-        if _in_season(rows, newest)["home_xg"].notna().any():
+    def _newest(self, season: LeagueSeason) -> NewestSeason:
+        ours = self.matches.in_league(season.league)
+        newest = NewestSeason(
+            season.league,
+            season.year,
+            last_result=np.fmax.reduce(ours.date[ours.played], initial=np.datetime64("NaT")),
+            format=season.format,
+            unplayed=int((~known(season.goals)).sum()),
+        )
+        if known(season.xg).any():
             try:
-                newest.replay = replay_season(self._chances, **self._playing(newest))
+                newest.replay = replay_season(self._source, **self._simulation_options(newest))
                 newest.replay.summary.attrs = self.table.attrs
             except InputError as error:
                 self.left_out.append(f"Replays of {newest.label}: {error}.")
         if not self._obstacle:
-            newest.results = self.history[self.history["league"] == league]
+            results = self.history.in_league(season.league)
+            newest.results = replace(results, style=replace(results.style, attrs=self.table.attrs))
             newest.ratings = DynamicRatings().history(newest.results)
-            newest.results.attrs = newest.ratings.attrs = self.table.attrs
         return newest
 
-    def _playing(self, newest: Newest) -> dict[str, Any]:
+    def _simulation_options(self, newest: NewestSeason) -> dict[str, Any]:
         """Return the options for playing a season out."""
         return {
             "n_sims": self._n_sims,
@@ -150,7 +161,7 @@ class Study:
             "deductions": self._deductions_of(newest),
         }
 
-    def _deductions_of(self, newest: Newest) -> dict[str, int] | None:
+    def _deductions_of(self, newest: NewestSeason) -> dict[str, int] | None:
         rows = _in_season(self.table[self.table["league"] == newest.league], newest)
         if self._deductions is None or "deduction" not in rows:
             return None
@@ -162,11 +173,11 @@ class Study:
         if self._obstacle and not chosen:
             self.left_out.append(f"Models, betting and forecasts: {self._obstacle}.")
             return
-        book = bookmaker or _usual_book(self.matches)
-        entrants = _built_in(self.history, book) if models is None else models
-        season = self.matches["season"].iloc[0] if len(self.matches) < len(self.history) else None
+        book = bookmaker or usual_book(self.matches)
+        models = _built_in(self.history, book) if models is None else models
+        season = int(self.matches.season[0]) if len(self.matches) < len(self.history) else None
         try:
-            self.backtest = backtest(self.history, entrants, book, seasons=season)
+            self.backtest = backtest(self.history, models, book, seasons=season)
         except InputError as error:
             if chosen:
                 raise
@@ -177,21 +188,19 @@ class Study:
         elif self.backtest.corrected.empty:
             self.left_out.append("Betting: no model found a value bet.")
 
-    def look_ahead(self, fill_fixtures: bool) -> None:
+    def forecast_seasons(self, fill_fixtures: bool) -> None:
         """Forecast the fixtures and the final table of each season that is still going."""
         if self._obstacle:
             return
         over = []
         for newest in self.newest:
-            history = self.history[self.history["league"] == newest.league]
-            season = _in_season(history, newest)
-            unplayed = season["home_goals"].isna().any()
-            if (newest.league, newest.season) in STOPPED_SEASONS or not (unplayed or fill_fixtures):
+            if not newest.format.has_matches_to_play(newest.unplayed or int(bool(fill_fixtures))):
                 over.append(newest.label)
                 continue
             try:
-                if unplayed:
-                    newest.fixtures = _in_season(forecast(history), newest)
+                if newest.unplayed:
+                    fixtures = forecast(self.history.in_league(newest.league))
+                    newest.fixtures = _in_season(fixtures, newest)
                 self._play_out(newest, fill_fixtures)
             except InputError as error:
                 self.left_out.append(f"Season odds for {newest.label}: {error}.")
@@ -201,41 +210,26 @@ class Study:
                 f"Coming fixtures and season odds{where}: the data lists no match still to play."
             )
 
-    def _play_out(self, newest: Newest, fill_fixtures: bool) -> None:
-        options = self._playing(newest)
+    def _play_out(self, newest: NewestSeason, fill_fixtures: bool) -> None:
+        options = self._simulation_options(newest)
         options["fill_fixtures"] = fill_fixtures or None
         newest.odds = simulate_season(self.history, **options)
-        newest.odds.summary.attrs = self.history.attrs
+        newest.odds.summary.attrs = dict(self.history.style.attrs)
         options["n_sims"] = min(self._n_sims, _SIMS_A_DAY)
         race = title_odds_over_time(self.history, **options)
         newest.title_race = race.assign(league=newest.league, season=newest.season)
-        newest.title_race.attrs = self.history.attrs
+        newest.title_race.attrs = dict(self.history.style.attrs)
 
 
-def _in_season(table: pd.DataFrame, newest: Newest) -> pd.DataFrame:
+def _in_season(table: pd.DataFrame, newest: NewestSeason) -> pd.DataFrame:
     seasons = table["season"]
     return table[seasons.isna() if newest.season is None else seasons.isin([newest.season])]
 
 
-def _usual_book(matches: pd.DataFrame) -> str | None:
-    played = matches[matches["home_goals"].notna()]
-    priced = {
-        book: int(played[odds_columns(book)].notna().all(axis=1).sum())
-        for book in sorted(
-            bookmakers(played.columns), key=lambda book: (book.startswith("best"), book)
-        )
-    }
-    most = max(priced.values(), default=0)
-    if most == 0:
-        return None
-    return (
-        DEFAULT_BOOKMAKER
-        if priced.get(DEFAULT_BOOKMAKER, 0) > 0.9 * most
-        else max(priced, key=priced.__getitem__)
-    )
+def _has_xg(matches: Matches) -> bool:
+    return not np.isnan(matches.home_xg).all()
 
 
-def _built_in(matches: pd.DataFrame, book: str | None) -> list[Model]:
-    has_xg = matches["home_xg"].notna().any()
-    rolling = [model for model in rolling_models() if has_xg or model.source == "goals"]
+def _built_in(matches: Matches, book: str | None) -> list[Model]:
+    rolling = [model for model in rolling_models() if model.source == "goals" or _has_xg(matches)]
     return [*rolling, DixonColes(), DynamicRatings(), *[DynamicRatings(market=True)] * bool(book)]

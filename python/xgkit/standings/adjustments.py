@@ -1,4 +1,4 @@
-"""What a league decided off the pitch: deductions and awarded scores."""
+"""Check the deductions and scores that users give, and find the teams and matches that they name."""
 
 import reprlib
 from collections.abc import Hashable, Mapping
@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from xgkit._arguments import Floats, Integers, as_count
-from xgkit.competitions.leagues import season_year
+from xgkit.competitions.seasons import season_year
 from xgkit.errors import InputError
 from xgkit.limits import MAX_GOALS
-from xgkit.models.pairings import nearest_names
-from xgkit.tables.league_season import Campaign, labels
+from xgkit.tables.find_names import find_team
+from xgkit.tables.league_season import LeagueSeason, titles
 
 Deductions: TypeAlias = Mapping[Any, int] | None
 Scores: TypeAlias = Mapping[Any, tuple[int, int] | str] | None
@@ -21,31 +21,33 @@ _MAX_DEDUCTION = 1_000
 _NARROWEST = {"home": (1, 0), "draw": (1, 1), "away": (0, 1)}
 
 
-def points_deducted(campaigns: list[Campaign], deductions: Deductions) -> dict[Campaign, Integers]:
+def points_deducted(
+    deductions: Deductions, seasons: list[LeagueSeason]
+) -> dict[LeagueSeason, Integers]:
     """Return each team's deduction, from keys that are a team or ``(team, season)``."""
-    taken = {campaign: np.zeros(len(campaign.teams), np.int64) for campaign in campaigns}
+    taken = {season: np.zeros(len(season.team_numbers), np.int64) for season in seasons}
     for key, points in _items("deductions", deductions, "{'Northgate': 6}"):
         parts = key if isinstance(key, tuple) else (key,)
-        campaign, (team,) = _find_teams("deductions", campaigns, parts, 1)
+        season, (team,) = _find_teams("deductions", seasons, parts, 1)
         # Tables print a deduction as -6 and reports as 6; nobody means a bonus by either.
         signed = as_count(f"the deduction of {key!r}", points, -_MAX_DEDUCTION, _MAX_DEDUCTION)
-        taken[campaign][team] += abs(signed)
+        taken[season][team] += abs(signed)
     return taken
 
 
 def given_scores(
-    name: str, scores: Scores, campaigns: list[Campaign], matches: pd.DataFrame
-) -> Floats:
-    """Return a score, or NaN, for each row of `matches`.
+    name: str, scores: Scores, seasons: list[LeagueSeason]
+) -> dict[LeagueSeason, Floats]:
+    """Return the score that the argument `name` gives each match of each season, or NaN.
 
     A key is a match id, ``(home, away)`` or ``(home, away, season)``.
     """
-    goals = np.full((len(matches), 2), np.nan)
+    goals = {season: np.full((len(season), 2), np.nan) for season in seasons}
     for key, score in _items(name, scores, "{('Northgate', 'Southport'): (3, 0)}"):
-        row = _find_match(name, key, campaigns, matches)
-        if not np.isnan(goals[row, 0]):
+        season, match = _find_match(name, key, seasons)
+        if not np.isnan(goals[season][match, 0]):
             raise InputError(f"{name} gives the match {key!r} twice")
-        goals[row] = _as_score(f"{name}[{key!r}]", score)
+        goals[season][match] = _as_score(f"{name}[{key!r}]", score)
     return goals
 
 
@@ -65,44 +67,44 @@ def _as_score(name: str, score: Any) -> list[int]:
     return [as_count(f"a goal count in {name}", goals, 0, MAX_GOALS) for goals in score]
 
 
-def _find_match(name: str, key: Hashable, campaigns: list[Campaign], matches: pd.DataFrame) -> int:
+def _find_match(name: str, key: Hashable, seasons: list[LeagueSeason]) -> tuple[LeagueSeason, int]:
+    """Return the one match that `key` names, as its season and its place there."""
+    ids = seasons[0].matches.ids
     if isinstance(key, tuple):
-        campaign, (home, away) = _find_teams(name, campaigns, key, 2)
-        rows = campaign.rows[(campaign.home == home) & (campaign.away == away)]
+        season, (home, away) = _find_teams(name, seasons, key, 2)
+        fitting = {season: (season.home == home) & (season.away == away)}
     else:
-        rows = np.concatenate([campaign.rows for campaign in campaigns])
-        rows = rows[matches["match_id"].astype(str).to_numpy()[rows] == str(key)]
-    if not len(rows):
+        has_id = ids().astype(str) == str(key)
+        fitting = {season: has_id[season.rows] for season in seasons}
+    found = [(season, int(at)) for season, fits in fitting.items() for at in np.flatnonzero(fits)]
+    if not found:
         raise InputError(
-            f"{name} names {key!r}, which is no match of {labels(campaigns)}; "
+            f"{name} names {key!r}, which is no match of {titles(seasons)}; "
             "give (home team, away team) or a match_id"
         )
-    if len(rows) > 1:
-        ids = ", ".join(map(repr, matches["match_id"].iloc[rows[:5]].tolist()))
+    if len(found) > 1:
+        choices = ids()[[season.rows[at] for season, at in found[:5]]].tolist()
         raise InputError(
-            f"{name} names {key!r}, which fits {len(rows)} matches; give a match_id: {ids}"
+            f"{name} names {key!r}, which fits {len(found)} matches; "
+            f"give a match_id: {', '.join(map(repr, choices))}"
         )
-    return int(rows[0])
+    return found[0]
 
 
 def _find_teams(
-    name: str, campaigns: list[Campaign], key: tuple[Any, ...], count: int
-) -> tuple[Campaign, list[int]]:
-    """Find the one campaign with the `count` teams that start `key`, which may end in a season."""
+    name: str, seasons: list[LeagueSeason], key: tuple[Any, ...], count: int
+) -> tuple[LeagueSeason, list[int]]:
+    """Find the one season with the `count` teams that start `key`, which may end in a year."""
     if len(key) not in (count, count + 1):
         raise InputError(f"{name} has the key {key!r}; give {count} team(s), then any season")
-    teams = key[:count]
-    everyone = sorted({team for campaign in campaigns for team in campaign.teams})
-    for team in teams:
-        if team not in everyone:
-            hint = nearest_names(str(team), everyone)
-            raise InputError(f"{name} names {team!r}, which is no team in the table{hint}")
+    everyone = {team for season in seasons for team in season.teams}
+    teams = [find_team(team, everyone, argument=name) for team in key[:count]]
     year = season_year(key[count]) if len(key) > count else None
-    found = [c for c in campaigns if year in (None, c.season) and set(teams) <= set(c.teams)]
+    found = [each for each in seasons if year in (None, each.year) and {*teams} <= {*each.teams}]
     if not found:
-        raise InputError(f"{name} names {key!r}, which fits no season of {labels(campaigns)}")
+        raise InputError(f"{name} names {key!r}, which fits no season of {titles(seasons)}")
     if len(found) > 1:
-        example = (*teams, found[-1].season)
+        example = (*teams, found[-1].year)
         remedy = f"add the season, as in {example!r}" if year is None else "choose one with league="
-        raise InputError(f"{name} names {key!r}, which fits {labels(found)}; {remedy}")
+        raise InputError(f"{name} names {key!r}, which fits {titles(found)}; {remedy}")
     return found[0], [found[0].teams.index(team) for team in teams]

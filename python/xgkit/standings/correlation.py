@@ -8,15 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xgkit._arguments import Floats, as_floats
+from xgkit._arguments import Floats, Mask, as_floats
 from xgkit._display import Displayed
 from xgkit.errors import InputError, warn
 from xgkit.reading.parsing.containers import to_pandas
-from xgkit.standings.flags import matches_without_xg
-from xgkit.tables.league_season import Mask
 
 # The share of its matches without xG past which a team's points and xPts cannot be compared.
-_MOST_UNRATED = 0.1
+_MOST_WITHOUT_XG = 0.1
 _MOST_POINTS = 1e9
 
 
@@ -122,8 +120,8 @@ def _column(table: pd.DataFrame, name: str) -> Floats:
 def _comparable(table: pd.DataFrame, rows: Mask) -> Mask:
     """Return which teams have points and xPts from much the same matches."""
     played = _column(table, "played")
-    unrated = [matches_without_xg(flag) for flag in table["flag"]] if "flag" in table else 0
-    partial: Mask = rows & (unrated > _MOST_UNRATED * played)
+    without_xg = _column(table, "matches_without_xg") if "matches_without_xg" in table else 0
+    partial: Mask = rows & (without_xg > _MOST_WITHOUT_XG * played)
     if partial.any():
         warn(
             f"{partial.sum():,} team-seasons are left out, since over a tenth of their matches "
@@ -148,23 +146,9 @@ def _pearson(x: Floats, y: Floats) -> tuple[float, float]:
     r = float(np.corrcoef(x, y)[0, 1])
     if len(x) == 2:
         return r, 1.0
-    half = (len(x) - 2) / 2
-    if r * r < 1 / (half + 2):
-        return r, 1 - _incomplete_beta(0.5, half, r * r)
-    return r, _incomplete_beta(half, 0.5, 1 - r * r)
+    from scipy.special import betainc  # slow to import, and a table alone does not need it
 
-
-def _incomplete_beta(a: float, b: float, x: float) -> float:
-    """Sum the power series, which is quick for `x` below about the mean ``a / (a + b)``.
-
-    SciPy has this, but importing it would take longer than the whole study.
-    """
-    if x == 0:
-        return 0.0
-    k = np.arange(50 * (a + b + 2))
-    series = 1 + np.cumprod(x * (a + b + k) / (a + 1 + k)).sum()
-    log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
-    return float(math.exp(a * math.log(x) + b * math.log1p(-x) - log_beta) * series / a)
+    return r, float(betainc((len(x) - 2) / 2, 0.5, 1 - r * r))
 
 
 def _p_text(p: float) -> str:

@@ -1,39 +1,36 @@
 """League tables, with expected points beside the real ones."""
 
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
 
-from xgkit._arguments import Day, as_choice, as_day
-from xgkit.competitions.tie_breaks import Rules, as_rules, choose_rules, was_stopped
+from xgkit._arguments import Day, Floats, as_choice, as_day
+from xgkit.competitions.tie_breaks import Rules
 from xgkit.errors import InputError
-from xgkit.reading.frames import as_table, is_shots
-from xgkit.standings.adjustments import Deductions, Scores, given_scores, points_deducted
+from xgkit.reading.load import Source, load_table
+from xgkit.standings.adjustments import Deductions, Scores
 from xgkit.standings.flags import season_flags
-from xgkit.standings.table_columns import Columns, Figures, Venue, season_columns
-from xgkit.tables.league_season import (
-    Campaign,
-    Mask,
-    known,
-    neutral_venues,
-    pair,
-    require_dates,
-    select,
-)
+from xgkit.standings.official_season import OfficialSeason, TeamColumns, Venue
+from xgkit.standings.progress import latest_seasons
+from xgkit.standings.table_columns import MatchFigures, season_columns
+from xgkit.tables.frames import labelled_if_synthetic
+from xgkit.tables.league_season import choose_seasons
+from xgkit.tables.matches import Matches, known, side_by_side
 from xgkit.tables.schema import UNKNOWN_TEAM
-from xgkit.xpts.match_xpts import match_xpts
+from xgkit.tables.shots import Shots
+from xgkit.xpts.match_xpts import with_xpts
 
 _COLUMNS = (
     *("league", "season", "position", "team", "played", "won", "drawn", "lost"),
     *("goals_for", "goals_against", "goal_difference", "points"),
     *("xg_for", "xg_against", "xpts", "xposition", "luck", "position_luck", "xg_difference"),
-    *("pitch_points", "deduction", "flag"),
+    *("pitch_points", "deduction", "flag", "matches_without_xg"),
 )
 
 
 def league_table(
-    matches: Any,
+    matches: Source,
     *,
     league: str | None = None,
     season: int | str | None = None,
@@ -68,70 +65,69 @@ def league_table(
     pandas.DataFrame
         A row for each team and season: `league`, `season`, `position`, `team`, `played`, `won`,
         `drawn`, `lost`, `goals_for`, `goals_against`, `goal_difference`, `points`, `xg_for`,
-        `xg_against`, `xpts`, `xposition`, `luck` (`pitch_points` less `xpts`), `position_luck`
-        (`xposition` less `position`), `xg_difference`, `pitch_points` (before deductions and
-        awarded scores), `deduction` and `flag`, which says why a row may mislead or else is
-        empty. Columns that need xG, or scores, are left out of a table that has none.
+        `xg_against`, `xpts`, `xposition`, `luck` (`pitch_points` minus `xpts`), `position_luck`
+        (`xposition` minus `position`), `xg_difference`, `pitch_points` (before deductions and
+        awarded scores), `deduction`, `flag` (why a row may mislead, or else empty) and
+        `matches_without_xg`. If the matches have no xG, or no scores, the columns that need them
+        are left out.
 
     Raises
     ------
     InputError
         If the table is not valid, or an argument names a league, team or match that it lacks.
     """
-    as_choice("venue", venue, ("all", "home", "away"))
+    as_choice("venue", venue, get_args(Venue))
     day = None if as_of is None else as_day("as_of", as_of)
-    matches = _with_xpts(as_table(matches))
-    everything = list(Campaign.split(matches))
-    campaigns = select(everything, league, season)
-    given = as_rules(rules, sorted({campaign.league for campaign in everything}))
-    taken = points_deducted(campaigns, deductions)
-    figures = Figures.of(matches, given_scores("awarded", awarded, campaigns, matches))
+    table, xpts = _matches_and_xpts(load_table(matches))
+    seasons = OfficialSeason.of(choose_seasons(table, league, season), rules, deductions, awarded)
+    has_result = table.played | known(xpts)
+    for official in seasons:
+        has_result[official.season.rows] |= known(official.awarded)
     if day is not None:
-        require_dates(matches, known(figures.official) | known(figures.xpts))
-
-    left_out = _neutral(matches, venue)
-    seasons = {campaign: figures.seen(campaign, day) for campaign in everything}
-    newest = {
-        campaign.league: campaign for campaign in everything if seasons[campaign].played.any()
-    }
-    tables = []
-    shown = [campaign for campaign in campaigns if seasons[campaign].played.any()]
-    for campaign in shown or _first_of_each_league(campaigns):
-        stopped = was_stopped(campaign.league, campaign.season, day)
-        order = choose_rules(given, campaign.league, campaign.season, final=stopped)
-        seen = seasons[campaign]
-        counted = seen if left_out is None else seen.without(left_out[campaign.rows])
-        table = season_columns(campaign, counted, order, taken[campaign], venue)
-        over = newest.get(campaign.league) is not campaign
-        table["flag"] = season_flags(
-            campaign, seen.played, table, order, stopped=stopped, over=over
-        )
-        tables.append(_in_order(table))
-    return _joined(tables)
-
-
-def _with_xpts(table: pd.DataFrame) -> pd.DataFrame:
-    if is_shots(table):
-        return match_xpts(table)
-    if ("home_xpts" in table and "away_xpts" in table) or not known(pair(table, "xg")).any():
-        return table
-    return match_xpts(table)
-
-
-def _neutral(matches: pd.DataFrame, venue: Venue) -> Mask | None:
-    """Return the matches that a home or an away table leaves out."""
-    if venue == "all":
-        return None
-    neutral = neutral_venues(matches)
-    if neutral.all():
+        table.require_dates("as_of needs the day of every played match", has_result)
+        has_result &= table.day < day
+    if venue != "all" and table.is_neutral.all():
         raise InputError(
             f"venue is {venue!r}, but every match is neutral or does not say who was at home; "
             "add a side column to the shots, or leave venue out"
         )
-    return neutral
+
+    latest = latest_seasons(table, has_result)
+    begun = [each for each in seasons if has_result[each.season.rows].any()]
+    tables = [
+        _season_table(each, xpts, day, venue, over=each.season not in latest)
+        for each in begun or _first_of_each_league(seasons)
+    ]
+    return labelled_if_synthetic(_stacked(tables), table.leagues_present)
 
 
-def _in_order(table: Columns) -> Columns:
+def _matches_and_xpts(table: Matches | Shots) -> tuple[Matches, Floats]:
+    """Return the matches, and the home and away xPts of each: the table's own, if it has them."""
+    if isinstance(table, Shots) or not {"home_xpts", "away_xpts"} <= table.extras.keys():
+        table = with_xpts(table)
+    xpts = side_by_side(table.extra_numbers("home_xpts"), table.extra_numbers("away_xpts"))
+    if (wrong := (xpts < 0) | (xpts > 3 + 1e-9)).any():
+        row = table.row_label(wrong.any(axis=1).argmax())
+        raise InputError(f"row {row} has xPts of {xpts[wrong][0]}, but a match gives 0 to 3")
+    return table, xpts
+
+
+def _season_table(
+    official: OfficialSeason, xpts: Floats, day: np.datetime64 | None, venue: Venue, *, over: bool
+) -> TeamColumns:
+    """Return a season's table on the morning of `day`. `over` says that a later one has begun."""
+    season = official.season
+    figures = MatchFigures(season.goals, official.goals, season.xg, xpts.take(season.rows, axis=0))
+    so_far = figures.without(~season.before(day))
+    counted = so_far if venue == "all" else so_far.without(season.neutral)
+    stopped = season.format.was_stopped(day)
+    rules = official.rules(final=stopped)
+    table = season_columns(official, counted, rules, venue)
+    table["flag"] = season_flags(season, so_far.played, table, rules, stopped=stopped, over=over)
+    return _in_order(table)
+
+
+def _in_order(table: TeamColumns) -> TeamColumns:
     """Sort by place, without the stand-in for opponents that the data does not name."""
     rows = np.argsort(table["position" if "position" in table else "xposition"])
     stand_in = table["team"] == UNKNOWN_TEAM
@@ -144,12 +140,14 @@ def _in_order(table: Columns) -> Columns:
     return {name: values[rows] for name, values in table.items()}
 
 
-def _first_of_each_league(campaigns: list[Campaign]) -> list[Campaign]:
-    return list({campaign.league: campaign for campaign in reversed(campaigns)}.values())[::-1]
+def _first_of_each_league(seasons: list[OfficialSeason]) -> list[OfficialSeason]:
+    return list({each.season.league: each for each in reversed(seasons)}.values())[::-1]
 
 
-def _joined(tables: list[Columns]) -> pd.DataFrame:
-    """Stack the tables. A column that only some have is missing in the others."""
+def _stacked(tables: list[TeamColumns]) -> pd.DataFrame:
+    """Put the tables one below another. A column that only some have is missing in the others."""
+    if any("xpts" in table for table in tables):
+        tables = [{"matches_without_xg": table["played"]} | table for table in tables]
     columns: dict[str, Any] = {}
     for name in _COLUMNS:
         if any(name in table for table in tables):

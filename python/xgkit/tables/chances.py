@@ -1,66 +1,87 @@
-"""Add a table of shots up into matches and their scoring chances."""
+"""Add shots up into matches and their scoring chances."""
 
 import hashlib
-from dataclasses import dataclass
-from typing import Literal, Self
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from xgkit import _core
 from xgkit._arguments import Floats, Integers, as_choice
+from xgkit.tables.frames import FrameStyle
+from xgkit.tables.lazy import LazyColumns
+from xgkit.tables.matches import Matches
 from xgkit.tables.schema import MATCH_KEYS
+from xgkit.tables.shots import Shots
 
-Rebounds = Literal["chain", "independent"]
-
-_MATCH_COLUMNS = (*MATCH_KEYS, "neutral")
+Rebounds: TypeAlias = Literal["chain", "independent"]
 
 
 @dataclass(frozen=True, eq=False)
 class Chances:
-    """The matches of a shots table, and each side's chances as the kernels take them.
+    """The matches of a table of shots, and each side's chances as the kernels take them.
 
     Attributes
     ----------
     matches
-        A row for each match, in order of kick-off and home team, with `home_xg` and `away_xg`.
-        Both are NaN for a match without xG.
+        In order of kick-off and home team, with each side's total xG. That is NaN for a match
+        whose shots have none.
     xg, offsets
-        Side ``2 * m`` is the home side of row ``m`` of `matches`.
+        Side ``s`` has the chances ``xg[offsets[s]:offsets[s + 1]]``. Side ``2 * m`` is the home
+        side of match ``m``.
     """
 
-    matches: pd.DataFrame
+    matches: Matches
     xg: Floats
     offsets: Integers
 
-    @classmethod
-    def of(cls, shots: pd.DataFrame, rebounds: Rebounds = "chain") -> Self:
-        """Add up a validated shots table."""
-        as_choice("rebounds", rebounds, ("chain", "independent"))
-        codes, ids = shots["match_id"].factorize()
-        a_shot = np.empty(len(ids), np.intp)
-        a_shot[codes] = np.arange(len(codes))
-        matches = pd.DataFrame(
-            {name: shots[name].array.take(a_shot) for name in _MATCH_COLUMNS if name in shots}
-        )
-        matches = matches.sort_values(["date", "home_team", "match_id"])
-        place = np.empty(len(ids), np.int64)
-        place[matches.index] = np.arange(len(ids))
-
-        sides = 2 * place[codes] + shots["side"].isin(["away"]).to_numpy()
-        chained = rebounds == "chain"
-        chains = np.require(shots["chain"].to_numpy(), np.int64, "C") if chained else None
-        shot_xg = np.require(shots["xg"].to_numpy(), np.float64, "C")
-        xg, offsets, totals = _core.merge_chains(shot_xg, sides, chains, 2 * len(ids))
-        totals = totals.reshape(-1, 2)
-        totals[~(totals.sum(axis=1) > 0)] = np.nan
-        matches = matches.reset_index(drop=True).assign(home_xg=totals[:, 0], away_xg=totals[:, 1])
-        matches.attrs = shots.attrs
-        return cls(matches, xg, offsets)
-
     def stream_keys(self) -> NDArray[np.uint64]:
         """Return a key for each match's random stream that depends on its id alone."""
-        ids = self.matches["match_id"].tolist()
+        ids = self.matches.ids().tolist()
         digests = (hashlib.blake2b(str(id_).encode(), digest_size=8).digest() for id_ in ids)
         return np.frombuffer(b"".join(digests), "<u8").astype(np.uint64)
+
+
+def as_rebounds(rebounds: Rebounds) -> Rebounds:
+    """Check a `rebounds` argument."""
+    return as_choice("rebounds", rebounds, get_args(Rebounds))
+
+
+def add_up(shots: Shots, rebounds: Rebounds = "chain") -> Chances:
+    """Return each side's chances. With ``"chain"``, a shot and its rebounds are one chance."""
+    order = _by_kick_off(shots.matches)
+    place = np.empty_like(order)
+    place[order] = np.arange(len(order))
+    chains = shots.chain if rebounds == "chain" else None
+    merged = _core.merge_chains(
+        shots.xg, 2 * place[shots.match] + shots.away, chains, 2 * len(order)
+    )
+    totals = merged["totals"].reshape(-1, 2)
+    totals[~(totals.sum(axis=1) > 0)] = np.nan
+    home_xg, away_xg = totals.T.copy()
+    given = shots.style.dtypes
+    dtypes = LazyColumns(lambda: {name: given.get(name) for name in (*MATCH_KEYS, "neutral")})
+    matches = replace(
+        shots.matches.take(order),
+        home_xg=home_xg,
+        away_xg=away_xg,
+        rows=np.arange(len(order)),
+        style=FrameStyle(attrs=shots.style.attrs, dtypes=dtypes),
+    )
+    return Chances(matches, merged["xg"], merged["offsets"])
+
+
+def matches_of(table: Matches | Shots) -> Matches:
+    """Return a table's matches, adding up any shots."""
+    return add_up(table).matches if isinstance(table, Shots) else table
+
+
+def _by_kick_off(matches: Matches) -> Integers:
+    """Order matches by kick-off, with the undated last, and then by home team and id."""
+    order = np.lexsort((matches.home, matches.date))
+    same_time = np.diff(matches.date[order].view(np.int64)) == 0
+    if (same_time & (np.diff(matches.home[order]) == 0)).any():
+        by_id = np.argsort(np.argsort(matches.ids()))
+        order = np.lexsort((by_id, matches.home, matches.date))
+    return order

@@ -1,141 +1,151 @@
-"""A matches table split into league seasons, with its teams numbered."""
+"""One season of one league, as a view of a checked table."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self, TypeAlias
+from functools import cached_property
+from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from xgkit._arguments import Floats, Integers, as_floats
-from xgkit._codes import encode
-from xgkit.competitions.leagues import league_name, league_season, season_year
+from xgkit._arguments import Dates, Floats, Integers, Mask
+from xgkit._text import listed
+from xgkit.competitions.formats import Format, season_format
+from xgkit.competitions.leagues import league_name
+from xgkit.competitions.seasons import season_title, season_year
 from xgkit.errors import InputError
-
-Mask: TypeAlias = NDArray[np.bool_]
+from xgkit.tables.matches import NO_SEASON, Matches
 
 
 @dataclass(frozen=True, eq=False)
-class Campaign:
-    """One season of one league, in an order that owes nothing to the order of the rows.
+class LeagueSeason:
+    """A season's matches by home team, away team and day, whatever their order in the table.
 
     Attributes
     ----------
-    teams
-        The names, sorted. `home` and `away` are places in this list.
+    matches
+        The whole table.
     rows
-        Each match's position in the table that it came from.
-    day
-        Each match's calendar day, or NaT.
+        The position in `matches` of each match of the season.
+    team_numbers
+        The season's teams, by their numbers in `matches`.
+    home, away
+        Each match's teams, as places in `team_numbers`, since the kernels count teams from 0.
     """
 
+    matches: Matches
     league: str
-    season: int | None
-    teams: list[str]
+    year: int | None
     rows: Integers
+    team_numbers: Integers
     home: Integers
     away: Integers
-    day: NDArray[np.datetime64]
 
-    @classmethod
-    def split(cls, matches: pd.DataFrame) -> Iterator[Self]:
-        """Yield the seasons of a validated table, by league and then by year."""
-        if not len(matches):
-            raise InputError("the table holds no matches")
-        league, leagues = encode(matches["league"])
-        year, years = pd.factorize(matches["season"].to_numpy(np.int64, na_value=-1), sort=True)
-        team, teams = encode(matches["home_team"], matches["away_team"])
-        group, sides = league * len(years) + year, team.reshape(2, -1)
-        day, names = calendar_days(matches), np.array(teams, object)
-        key = (group * len(teams) + sides[0]) * len(teams) + sides[1]
-        order = np.argsort(key)
-        if (np.diff(key[order]) == 0).any():
-            ids = matches["match_id"].astype(str).factorize(sort=True)[0]
-            order = np.lexsort((ids, day.view(np.int64), key))
-        for rows in np.split(order, np.flatnonzero(np.diff(group[order])) + 1):
-            codes = sides[:, rows]
-            present = np.bincount(codes.ravel()) > 0
-            home, away = np.ascontiguousarray((np.cumsum(present, dtype=np.int64) - 1)[codes])
-            season = int(years[year[rows[0]]])
-            yield cls(
-                league=leagues[league[rows[0]]],
-                season=None if season < 0 else season,
-                teams=names[np.flatnonzero(present)].tolist(),
-                rows=rows,
-                home=home,
-                away=away,
-                day=day[rows],
-            )
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def teams(self) -> list[str]:
+        """The names of the teams, sorted."""
+        return [self.matches.team_names[team] for team in self.team_numbers.tolist()]
+
+    @cached_property
+    def day(self) -> Dates:
+        """Each match's calendar day, or NaT."""
+        return self.matches.day[self.rows]
+
+    @cached_property
+    def goals(self) -> Floats:
+        """Each match's home and away goals, as scored on the pitch."""
+        return self.matches.goals.take(self.rows, axis=0)
+
+    @cached_property
+    def xg(self) -> Floats:
+        """Each match's home and away xG."""
+        return self.matches.xg.take(self.rows, axis=0)
 
     @property
-    def label(self) -> str:
-        """The league and season as people write them."""
-        return league_season(self.league, self.season)
+    def neutral(self) -> Mask:
+        """Which matches have no home side."""
+        neutral = self.matches.neutral
+        return np.zeros(len(self), np.bool_) if neutral is None else neutral[self.rows]
 
-    def total(self, at_home: NDArray[Any], away: NDArray[Any]) -> Floats:
+    @cached_property
+    def format(self) -> Format:
+        """How the season is played."""
+        return season_format(self.league, self.year)
+
+    @property
+    def title(self) -> str:
+        """The league and season as people write them."""
+        return season_title(self.league, self.year)
+
+    def before(self, day: np.datetime64 | None) -> Mask:
+        """Return which matches fall before `day`: all of them, for None."""
+        return np.ones(len(self), np.bool_) if day is None else self.day < day
+
+    def team_totals(self, at_home: NDArray[Any], away: NDArray[Any]) -> Floats:
         """Add up, for each team, what its matches give the home side and the away side."""
-        size = len(self.teams)
+        size = len(self.team_numbers)
         home_part = np.bincount(self.home, at_home, size)
         return np.add(home_part, np.bincount(self.away, away, size), dtype=np.float64)
 
+    def matches_per_team(self, chosen: Mask) -> Floats:
+        """Count each team's matches among the `chosen`."""
+        return self.team_totals(chosen, chosen)
 
-def select(
-    campaigns: list[Campaign], league: str | None, season: int | str | None
-) -> list[Campaign]:
-    """Return the campaigns of one league or season, or say what there is instead."""
+
+def each_season(matches: Matches) -> list[LeagueSeason]:
+    """Return the seasons of a table, by league and then by year."""
+    return matches.cached("seasons", lambda: _split(matches)) if len(matches) else []
+
+
+def _split(matches: Matches) -> list[LeagueSeason]:
+    teams, first_year = len(matches.team_names), matches.season.min()
+    group = matches.league * (matches.season.max() - first_year + 1) + matches.season - first_year
+    pairing = matches.home * teams + matches.away
+    order = _in_order(matches, group * teams**2 + pairing)
+    seasons = []
+    for rows in np.split(order, np.flatnonzero(np.diff(group[order])) + 1):
+        sides = np.array([matches.home[rows], matches.away[rows]])
+        present = np.bincount(sides.ravel()) > 0
+        home, away = (np.cumsum(present, dtype=np.int64) - 1)[sides]
+        league, year = matches.league_names[matches.league[rows[0]]], int(matches.season[rows[0]])
+        named = league, None if year == NO_SEASON else year
+        seasons.append(LeagueSeason(matches, *named, rows, np.flatnonzero(present), home, away))
+    return seasons
+
+
+def _in_order(matches: Matches, fixture: Integers) -> Integers:
+    """Sort by `fixture`. Repeated ones go by day, and then by id."""
+    order = np.argsort(fixture)
+    repeated = np.diff(fixture[order]) == 0
+    if not repeated.any():
+        return order
+    days = matches.day.view(np.int64)
+    order = np.lexsort((days, fixture))
+    if (repeated & (np.diff(days[order]) == 0)).any():
+        ids = np.array([str(match_id) for match_id in matches.ids().tolist()], object)
+        order = np.lexsort((np.argsort(np.argsort(ids)), days, fixture))
+    return order
+
+
+def choose_seasons(
+    matches: Matches, league: str | None, season: int | str | None
+) -> list[LeagueSeason]:
+    """Return the seasons of one league or year, or say what the table holds instead."""
+    if not len(matches):
+        raise InputError("the table holds no matches")
     name = None if league is None else league_name(league)
     year = None if season is None else season_year(season)
-    found = [c for c in campaigns if name in (None, c.league) and year in (None, c.season)]
+    every = each_season(matches)
+    found = [each for each in every if name in (None, each.league) and year in (None, each.year)]
     if not found:
         asked = " ".join(str(part) for part in (name, season) if part is not None)
-        raise InputError(f"the table has no matches of {asked}; it holds {labels(campaigns)}")
+        raise InputError(f"the table has no matches of {asked}; it holds {titles(every)}")
     return found
 
 
-def labels(campaigns: list[Campaign]) -> str:
-    """Name some campaigns, for a message."""
-    more = f" and {len(campaigns) - 5} more" if len(campaigns) > 5 else ""
-    return ", ".join(campaign.label for campaign in campaigns[:5]) + more
-
-
-def pair(matches: pd.DataFrame, name: str) -> Floats:
-    """Return ``home_<name>`` and ``away_<name>`` side by side, both NaN unless both are known."""
-    values = np.full((len(matches), 2), np.nan)
-    for side, column in enumerate((f"home_{name}", f"away_{name}")):
-        if column in matches:
-            values[:, side] = as_floats(column, matches[column].to_numpy())
-    values[np.isnan(values[:, 0] + values[:, 1])] = np.nan
-    return values
-
-
-def known(values: Floats) -> Mask:
-    """Return which rows of a `pair` are known."""
-    return ~np.isnan(values[:, 0])
-
-
-def neutral_venues(matches: pd.DataFrame) -> Mask:
-    """Return which matches have no home side."""
-    if "neutral" not in matches:
-        return np.zeros(len(matches), bool)
-    return matches["neutral"].to_numpy(bool)
-
-
-def calendar_days(matches: pd.DataFrame) -> NDArray[np.datetime64]:
-    """Return the day of each match."""
-    return matches["date"].to_numpy("datetime64[s]").astype("datetime64[D]")
-
-
-def before(campaign: Campaign, day: np.datetime64 | None) -> Mask:
-    """Return which matches fall before `day`: all of them, for None."""
-    if day is None:
-        return np.ones(len(campaign.rows), bool)
-    return campaign.day < day
-
-
-def require_dates(matches: pd.DataFrame, played: Mask) -> None:
-    """Refuse a table that cannot be cut at a day."""
-    undated = played & matches["date"].isna().to_numpy()
-    if undated.any():
-        row = matches.index[undated.argmax().item()]
-        raise InputError(f"row {row} has no date; as_of needs the day of every played match")
+def titles(seasons: Sequence[LeagueSeason]) -> str:
+    """Name some seasons, for a message."""
+    return listed([season.title for season in seasons])

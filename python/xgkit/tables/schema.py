@@ -1,11 +1,14 @@
-"""The columns of the two tables, matches and shots. Nothing here imports pandas."""
+"""The columns of the two tables, matches and shots, and the values that they may hold."""
 
+import math
 import re
 from collections.abc import Iterable
-from functools import lru_cache
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
-from xgkit._arguments import as_choice
+import numpy as np
+
+from xgkit._arguments import Floats, Mask, as_choice
+from xgkit.limits import MAX_GOALS, MAX_RATE
 
 Market: TypeAlias = Literal["1x2", "totals", "handicap"]
 MARKETS: tuple[Market, ...] = ("1x2", "totals", "handicap")
@@ -21,9 +24,47 @@ MATCH_KEYS = (
     "match_id", "league", "season", "date", "home_team", "away_team", "home_goals", "away_goals",
 )  # fmt: skip
 MATCH_COLUMNS = (*MATCH_KEYS, "home_xg", "away_xg")
+#: What is known of a match only once it has been played.
+FIGURES = ("home_goals", "away_goals", "home_xg", "away_xg")
 SHOT_COLUMNS = (*MATCH_KEYS, "side", "team", "player", "minute", "xg", "is_goal", "chain")
 #: Columns that a table of shots has only where its source knows them.
 SHOT_DETAILS = ("x", "y", "body_part", "situation", "last_action", "goalkeeper_x", "goalkeeper_y")
+#: Those of them that hold words. The others are positions on the pitch.
+WORDED_DETAILS = ("body_part", "situation", "last_action")
+
+
+class NumberRule(NamedTuple):
+    """The finite numbers that a column may hold. A blank is allowed too."""
+
+    low: float = -math.inf
+    high: float = math.inf
+    whole: bool = False
+
+    def __str__(self) -> str:
+        kind = "a whole number" if self.whole else "a number"
+        return f"{kind} from {self.low:g} to {self.high:g}" if self.high < math.inf else kind
+
+    def broken_by(self, numbers: Floats) -> Mask:
+        """Return which numbers break the rule."""
+        faulty: Mask = (numbers < self.low) | (numbers > self.high) | np.isinf(numbers)
+        return faulty | (np.floor(numbers) < numbers) if self.whole else faulty
+
+
+_NUMBER_RULES = {
+    **dict.fromkeys(("home_goals", "away_goals"), NumberRule(0, MAX_GOALS, whole=True)),
+    **dict.fromkeys(("home_xg", "away_xg"), NumberRule(0, MAX_RATE)),
+    "xg": NumberRule(0, 1),
+    "minute": NumberRule(0, 200),
+}
+
+
+def number_rule(column: str) -> NumberRule:
+    """Return the rule for a column of numbers."""
+    return _NUMBER_RULES.get(column, NumberRule())
+
+
+#: The bookmakers whose columns have a name of ours. Others keep football-data's code.
+NAMED_BOOKS = ("b365", "pinnacle", "average", "best")
 
 _PRICES = {
     "1x2": OUTCOMES,
@@ -55,8 +96,8 @@ def is_price(name: str) -> bool:
     return name.endswith(_PRICE_ENDINGS)
 
 
-def bookmakers(columns: Iterable[object], market: Market = "1x2") -> list[str]:
-    """Return every prefix, such as ``"b365"`` or ``"b365_close"``, with a whole `market`."""
+def books_among(columns: Iterable[object], market: Market = "1x2") -> list[str]:
+    """Return every prefix, such as ``"b365"`` or ``"b365_close"``, that has all a `market`."""
     names = dict.fromkeys(name for name in columns if isinstance(name, str))
     first, *others = odds_columns("", market)
     books = [name.removesuffix(first) for name in names if name.endswith(first)]
@@ -69,18 +110,14 @@ def bookmakers(columns: Iterable[object], market: Market = "1x2") -> list[str]:
 
 def all_odds_columns(columns: Iterable[object]) -> list[str]:
     """Return those of `columns` that hold odds or handicap lines, in their order."""
-    return list(_odds_among(tuple(name for name in columns if isinstance(name, str))))
-
-
-@lru_cache(maxsize=32)  # every analysis asks again of the same table
-def _odds_among(names: tuple[str, ...]) -> tuple[str, ...]:
+    names = [name for name in columns if isinstance(name, str)]
     odds = {
         name
         for market in MARKETS
-        for book in bookmakers(names, market)
+        for book in books_among(names, market)
         for name in odds_columns(book, market)
     }
-    return tuple(name for name in names if name in odds)
+    return [name for name in names if name in odds]
 
 
 # Forecasts and their edges are named like odds: p_home, p_draw, p_away.

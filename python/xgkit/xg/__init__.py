@@ -1,1 +1,1 @@
-"""The xG of shots that have none, and finishing measured against it."""
+"""The xG model, which gives xG to shots that have none, and finishing measured against xG."""

@@ -14,17 +14,17 @@ from xgkit._arguments import Floats, as_path, is_several
 from xgkit._display import Displayed
 from xgkit._files import write_atomically
 from xgkit.errors import InputError
-from xgkit.reading.frames import Source, as_shots
+from xgkit.reading.load import Source, load_shots
 from xgkit.xg import storage
-from xgkit.xg.attempts import GOALKEEPER, GOALKEEPER_COLUMNS, Attempts
-from xgkit.xg.columns import Columns
-from xgkit.xg.inputs import Form
+from xgkit.xg.categories import DETAILS
+from xgkit.xg.coordinates import Pitch, PitchLike
+from xgkit.xg.encoders import Form
 from xgkit.xg.leaks import refuse_outcome_name, refuse_outcome_values
 from xgkit.xg.network import Network
-from xgkit.xg.pitch import Pitch, PitchLike
 from xgkit.xg.quality import XGEvaluation
-from xgkit.xg.training import Examples, train
-from xgkit.xg.vocabulary import DETAILS
+from xgkit.xg.shot_features import GOALKEEPER, GOALKEEPER_COLUMNS, ShotFeatures
+from xgkit.xg.shot_rows import ShotRows
+from xgkit.xg.training import TrainingSet, train
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,7 +75,7 @@ class XGModel(Displayed):
         return cls(description=description, _network=network)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model as versioned JSON: all of it, or nothing.
+        """Write the model as versioned JSON. If writing fails, the file is left as it was.
 
         Parameters
         ----------
@@ -125,14 +125,14 @@ class XGModel(Displayed):
             how shots ended.
         """
         names = _extra_columns(extra)
-        columns = Columns(shots, names)
-        forms = _forms(columns, names)
-        attempts, goals = Attempts.read(columns, forms, Pitch.of(pitch), strict), columns.goals()
-        examples = Examples.of(attempts, forms, goals)
-        refuse_outcome_values(examples)
+        rows = ShotRows.read(shots, names)
+        forms = _forms(rows, names)
+        features, goals = ShotFeatures.of(rows, forms, Pitch.of(pitch), strict), rows.goals()
+        training = TrainingSet.of(features, forms, goals)
+        refuse_outcome_values(training)
         return type(self)(
-            description=f"fitted on {(~attempts.own_goal).sum():,} shots and {goals.sum():,} goals",
-            _network=train(examples, goals[attempts.penalty]),
+            description=f"fitted on {(~features.own_goal).sum():,} shots and {goals.sum():,} goals",
+            _network=train(training, goals[features.penalty]),
         )
 
     def predict(
@@ -156,8 +156,8 @@ class XGModel(Displayed):
         Returns
         -------
         numpy.ndarray
-            One probability a row. In a provider's own table, an own goal gets 0 and a row that is
-            no shot gets NaN.
+            One probability for each row. In a frame or dict, an own goal gets 0 and a row that is
+            not a shot gets NaN. In a file, those rows are left out, as in `read_shots`.
 
         Raises
         ------
@@ -165,8 +165,8 @@ class XGModel(Displayed):
             If a location is missing or does not fit the pitch, or a body part or situation is
             not one that the model knows.
         """
-        columns, attempts = self._read(shots, pitch, strict)
-        return columns.restore(self._fitted.xg(attempts))
+        rows, features = self._read(shots, pitch, strict)
+        return rows.for_every_row(self._fitted.xg(features))
 
     def add_xg(
         self, shots: Source, *, pitch: PitchLike = "understat", strict: bool = True
@@ -185,13 +185,13 @@ class XGModel(Displayed):
         InputError
             As for `predict` and `read_shots`.
         """
-        table = as_shots(shots, needs=("x", "y"))
+        table = load_shots(shots).require("x", "y").to_frame()
         return table.assign(xg=self.predict(table, pitch=pitch, strict=strict))
 
     def evaluate(
         self, shots: Source, *, pitch: PitchLike = "understat", strict: bool = True
     ) -> XGEvaluation:
-        """Return log loss, Brier score, AUC and calibration. Use shots that it has not seen.
+        """Return log loss, Brier score, AUC and calibration. Use shots not seen in training.
 
         Parameters
         ----------
@@ -205,17 +205,17 @@ class XGModel(Displayed):
         InputError
             As for `predict`, or if there are no shots.
         """
-        columns, attempts = self._read(shots, pitch, strict)
-        shot = ~attempts.own_goal
-        if not shot.any():
+        rows, features = self._read(shots, pitch, strict)
+        is_shot = ~features.own_goal
+        if not is_shot.any():
             raise InputError("there are no shots to evaluate the model on")
-        return XGEvaluation.of(self._fitted.xg(attempts)[shot], columns.goals()[shot])
+        return XGEvaluation.of(self._fitted.xg(features)[is_shot], rows.goals()[is_shot])
 
-    def _read(self, shots: Source, pitch: PitchLike, strict: bool) -> tuple[Columns, Attempts]:
+    def _read(self, shots: Source, pitch: PitchLike, strict: bool) -> tuple[ShotRows, ShotFeatures]:
         extra = self._fitted.extra
         names = [name for name in extra if name != GOALKEEPER]
-        columns = Columns(shots, [*names, *GOALKEEPER_COLUMNS] if GOALKEEPER in extra else names)
-        return columns, Attempts.read(columns, extra, Pitch.of(pitch), strict)
+        rows = ShotRows.read(shots, [*names, *GOALKEEPER_COLUMNS] if GOALKEEPER in extra else names)
+        return rows, ShotFeatures.of(rows, extra, Pitch.of(pitch), strict)
 
     @property
     def _fitted(self) -> Network:
@@ -230,7 +230,7 @@ class XGModel(Displayed):
         title = f"XGModel, {self.description}"
         if self._network is None:
             return [title]
-        used = [input_.name for input_ in self._network.inputs if input_.levels]
+        used = [encoder.name for encoder in self._network.encoders if encoder.levels]
         return [title, f"uses {', '.join(['location', *used])}"]
 
 
@@ -246,10 +246,10 @@ def _extra_columns(extra: str | Sequence[str]) -> list[str]:
     return sorted(set(names) - {"x", "y", *DETAILS})
 
 
-def _forms(columns: Columns, extra: list[str]) -> dict[str, Form]:
-    """Return how each extra input is to be read."""
+def _forms(rows: ShotRows, extra: list[str]) -> dict[str, Form]:
+    """Return whether each extra input is a position, a number or a category."""
     forms: dict[str, Form] = {}
     if set(GOALKEEPER_COLUMNS) <= set(extra):
         forms[GOALKEEPER] = "position"
         extra = [name for name in extra if name not in GOALKEEPER_COLUMNS]
-    return forms | {name: "number" if columns.is_numeric(name) else "category" for name in extra}
+    return forms | {name: "number" if rows.extra_is_numeric(name) else "category" for name in extra}

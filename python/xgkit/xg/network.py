@@ -1,15 +1,56 @@
-"""A fitted model's numbers, and the xG that they give."""
+"""A fitted model's neural network, and the xG that it gives."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from xgkit import _core
 from xgkit._arguments import Floats
-from xgkit.xg.attempts import Attempts
-from xgkit.xg.inputs import Codes, Form, Input, Singles
-from xgkit.xg.vocabulary import DETAILS
+from xgkit.xg.categories import DETAILS, Codes
+from xgkit.xg.encoders import Encoder, Float32s, Form
+from xgkit.xg.shot_features import ShotFeatures
 
-#: The ways in which the details can be recorded or not. Bit ``i`` is set if detail ``i`` is.
-PATTERNS = 2 ** len(DETAILS)
+#: The combinations of recorded details. In a combination's number, bit ``i`` is for detail ``i``.
+DETAIL_COMBINATIONS = 2 ** len(DETAILS)
+
+
+class NetworkArrays(NamedTuple):
+    """The fitted weights as the kernel takes them. A row has a weight for each hidden unit.
+
+    Attributes
+    ----------
+    weights
+        A row of biases, a row of output weights, a row for each feature of the location, and a
+        row for each of `EncodedShots.numbers`.
+    levels
+        For each input, a row for each level. The first, for "not recorded", is zero.
+    intercepts
+        The output's intercept for each combination of recorded details.
+    """
+
+    weights: Float32s
+    levels: Sequence[Float32s]
+    intercepts: Floats
+
+
+class EncodedShots(NamedTuple):
+    """Shots as the kernel takes them.
+
+    Attributes
+    ----------
+    depth, offset
+        Metres from the goal line, and from the middle of the pitch.
+    codes, lookups
+        A shot's level of input ``i`` is ``lookups[i][codes[i][shot]]``.
+    numbers
+        The standardised columns of numbers of all the inputs, in order.
+    """
+
+    depth: Floats
+    offset: Floats
+    codes: Sequence[Codes]
+    lookups: Sequence[Sequence[int]]
+    numbers: Sequence[Float32s]
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,52 +59,36 @@ class Network:
 
     Attributes
     ----------
-    inputs
-        The details, then the extra inputs.
-    weights
-        The rows bias and output, one for each feature of the location, one for each measure.
-    levels
-        For each input, a row for each code. The first is zero.
-    intercepts
-        The output's intercept for each pattern of recorded details.
-    penalty
-        The xG of a penalty.
+    encoders
+        One for each detail, and then one for each extra input.
+    arrays
+        The weights.
+    penalty_xg
+        The xG of every penalty.
     """
 
-    inputs: tuple[Input, ...]
-    weights: Singles
-    levels: tuple[Singles, ...]
-    intercepts: Floats
-    penalty: float
+    encoders: tuple[Encoder, ...]
+    arrays: NetworkArrays
+    penalty_xg: float
 
     @property
     def extra(self) -> dict[str, Form]:
         """The form of each input that is not a detail."""
-        return {input_.name: input_.form for input_ in self.inputs[len(DETAILS) :]}
+        return {encoder.name: encoder.form for encoder in self.encoders[len(DETAILS) :]}
 
-    def xg(self, attempts: Attempts) -> Floats:
-        """Return the xG of every row. That of an own goal is 0."""
+    def encode(self, shots: ShotFeatures) -> EncodedShots:
+        """Return the shots in this network's levels and scales."""
         codes, lookups, numbers = [], [], []
-        for input_ in self.inputs:
-            values = attempts.column(input_.name)
-            lookup, measures = input_.encode(values, attempts.place)
-            codes.append(values.kinds.codes)
-            lookups.append(lookup)
-            numbers += measures
-        xg = self.score(attempts.depth, attempts.offset, codes, lookups, numbers)
-        xg[attempts.penalty] = self.penalty
-        xg[attempts.own_goal] = 0
-        return xg
+        for encoder in self.encoders:
+            feature = shots.features[encoder.name]
+            codes.append(feature.categories.codes)
+            lookups.append(encoder.lookup(feature.categories, shots.place))
+            numbers += encoder.standardise(feature)
+        return EncodedShots(shots.depth, shots.offset, codes, lookups, numbers)
 
-    def score(
-        self,
-        depth: Floats,
-        offset: Floats,
-        codes: list[Codes],
-        lookups: list[list[int]],
-        numbers: list[Singles],
-    ) -> Floats:
-        """Return the network's output. Input ``i`` of a row is ``lookups[i][codes[i][row]]``."""
-        return _core.shot_xg(
-            self.weights, self.levels, self.intercepts, depth, offset, codes, lookups, numbers
-        )
+    def xg(self, shots: ShotFeatures) -> Floats:
+        """Return the xG of every row. An own goal's is 0."""
+        xg = _core.shot_xg(self.arrays, self.encode(shots))
+        xg[shots.penalty] = self.penalty_xg
+        xg[shots.own_goal] = 0
+        return xg

@@ -1,17 +1,16 @@
-"""How well xG fits what happened."""
+"""Score xG against the goals that were scored: log loss, Brier score, AUC and calibration."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from xgkit._arguments import Floats
+from xgkit._arguments import Floats, Mask
 from xgkit._display import Displayed
+from xgkit._statistics import wilson_interval
 
 _BAND_EDGES = np.array([0, 0.02, 0.04, 0.06, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1])
-_Z_95 = 1.959964
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,8 +39,8 @@ class XGEvaluation(Displayed):
     calibration: pd.DataFrame
 
     @classmethod
-    def of(cls, xg: Floats, goals: NDArray[np.bool_]) -> Self:
-        """Score at least one shot."""
+    def of(cls, xg: Floats, goals: Mask) -> Self:
+        """Score the xG of one or more shots."""
         return cls(
             n=len(xg),
             goals=int(goals.sum()),
@@ -61,27 +60,27 @@ class XGEvaluation(Displayed):
 
 
 def _auc(scored: Floats, missed: Floats) -> float:
+    """Return the area under the ROC curve from the sorted xG of goals and of misses."""
     if not (len(scored) and len(missed)):
         return np.nan
-    beaten = missed.searchsorted(scored, "left") + missed.searchsorted(scored, "right")
-    return float(beaten.mean() / (2 * len(missed)))
+    # A miss with less xG than a goal counts twice, and one with the same xG counts once.
+    below = missed.searchsorted(scored, "left") + missed.searchsorted(scored, "right")
+    return float(below.mean() / (2 * len(missed)))
 
 
-def _calibration(xg: Floats, goals: NDArray[np.bool_]) -> pd.DataFrame:
+def _calibration(xg: Floats, goals: Mask) -> pd.DataFrame:
     band = _BAND_EDGES[1:-1].searchsorted(xg, "right")
     used = np.flatnonzero(np.bincount(band))
     n = np.bincount(band)[used]
     rate = np.bincount(band, goals)[used] / n
-    pull = _Z_95**2 / n
-    middle = (rate + pull / 2) / (1 + pull)
-    reach = np.sqrt(pull * (rate * (1 - rate) + pull / 4)) / (1 + pull)
+    low, high = wilson_interval(rate, n)
     return pd.DataFrame(
         {
             "band": [f"{_BAND_EDGES[i]:.2f}-{_BAND_EDGES[i + 1]:.2f}" for i in used],
             "n": n,
             "xg": np.bincount(band, xg)[used] / n,
             "goal_rate": rate,
-            "low": (middle - reach).clip(0),
-            "high": (middle + reach).clip(max=1),
+            "low": low,
+            "high": high,
         }
     )

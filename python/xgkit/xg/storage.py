@@ -1,4 +1,4 @@
-"""The JSON form of a fitted model. A change to what any number means needs a new version."""
+"""Write and read a model as JSON. Changing what any number means needs a new `VERSION`."""
 
 import json
 from typing import Any
@@ -8,41 +8,41 @@ import numpy as np
 from xgkit import _core
 from xgkit._arguments import Floats
 from xgkit.errors import InputError
-from xgkit.xg.attempts import GOALKEEPER
-from xgkit.xg.inputs import MAX_LEVELS, MEASURES, Input, Scale, Singles
-from xgkit.xg.network import PATTERNS, Network
-from xgkit.xg.vocabulary import DETAILS
+from xgkit.xg.categories import DETAILS
+from xgkit.xg.encoders import MAX_LEVELS, NUMBER_COUNTS, Encoder, Float32s, Scaler
+from xgkit.xg.network import DETAIL_COMBINATIONS, Network, NetworkArrays
+from xgkit.xg.shot_features import GOALKEEPER
 
 FORMAT = "xgkit-xg-model"
 VERSION = 1
-#: The default model takes about 15 kB.
+#: The largest file that is read. The default model takes about 15 kB.
 MAX_BYTES = 20_000_000
 _MAX_WEIGHT = 1000
 
 
 def dump(network: Network, description: str) -> bytes:
     """Return a model as JSON, with a line for each field."""
-    bias, output, *rows = _decimals(network.weights)
+    bias, output, *rows = _decimals(network.arrays.weights)
     slopes = iter(rows[_core.XG_FEATURES :])
     document = {
         "format": FORMAT,
         "version": VERSION,
         "description": description,
-        "penalty": network.penalty,
-        "intercepts": network.intercepts.tolist(),
+        "penalty": network.penalty_xg,
+        "intercepts": network.arrays.intercepts.tolist(),
         "bias": bias,
         "output": output,
         "location": rows[: _core.XG_FEATURES],
         "inputs": [
             {
-                "name": input_.name,
-                "form": input_.form,
-                "levels": input_.levels,
+                "name": encoder.name,
+                "form": encoder.form,
+                "levels": encoder.levels,
                 "weights": _decimals(weights[1:]),
-                "scales": input_.scales,
-                "slopes": [next(slopes) for _ in input_.scales],
+                "scales": encoder.scalers,
+                "slopes": [next(slopes) for _ in encoder.scalers],
             }
-            for input_, weights in zip(network.inputs, network.levels, strict=True)
+            for encoder, weights in zip(network.encoders, network.arrays.levels, strict=True)
         ],
     }
     fields = (
@@ -52,7 +52,7 @@ def dump(network: Network, description: str) -> bytes:
     return ("{\n" + ",\n".join(fields) + "\n}\n").encode()
 
 
-def _decimals(rows: Singles) -> list[list[float]]:
+def _decimals(rows: Float32s) -> list[list[float]]:
     """Return the shortest decimals that read back as the same single-precision numbers."""
     return [[float(np.format_float_positional(value)) for value in row] for row in rows]
 
@@ -86,46 +86,47 @@ def _network(document: dict[str, Any]) -> Network:
     units = _core.XG_UNITS
     rows = [_array(document, "bias", (units,)), _array(document, "output", (units,))]
     rows.append(_array(document, "location", (_core.XG_FEATURES, units)))
-    inputs, levels = [], []
+    encoders, levels = [], []
     for entry in document["inputs"]:
-        inputs.append(input_ := _input(entry))
-        weights = _array(entry, "weights", (len(input_.levels), units))
+        encoders.append(encoder := _encoder(entry))
+        weights = _array(entry, "weights", (len(encoder.levels), units))
         levels.append(np.vstack([np.zeros(units), weights], dtype=np.float32))
-        rows.append(_array(entry, "slopes", (len(input_.scales), units)))
-    names = [input_.name for input_ in inputs]
-    details = [(input_.name, input_.form) for input_ in inputs[: len(DETAILS)]]
+        rows.append(_array(entry, "slopes", (len(encoder.scalers), units)))
+    names = [encoder.name for encoder in encoders]
+    details = [(encoder.name, encoder.form) for encoder in encoders[: len(DETAILS)]]
     _require(details == [(name, "category") for name in DETAILS], "inputs")
     _require(len(set(names)) == len(names), "inputs")
     penalty = float(_array(document, "penalty", ()))
     _require(0 < penalty < 1, "penalty")
-    intercepts = _array(document, "intercepts", (PATTERNS,))
-    stacked = np.vstack(rows).astype(np.float32)
-    return Network(tuple(inputs), stacked, tuple(levels), intercepts, penalty)
+    intercepts = _array(document, "intercepts", (DETAIL_COMBINATIONS,))
+    arrays = NetworkArrays(np.vstack(rows).astype(np.float32), tuple(levels), intercepts)
+    return Network(tuple(encoders), arrays, penalty)
 
 
-def _input(entry: dict[str, Any]) -> Input:
+def _encoder(entry: dict[str, Any]) -> Encoder:
     name, form, levels = entry["name"], entry["form"], entry["levels"]
     _require(isinstance(name, str), "name")
-    _require(form in MEASURES and (form != "position" or name == GOALKEEPER), "form")
+    _require(form in NUMBER_COUNTS and (form != "position" or name == GOALKEEPER), "form")
     _require(isinstance(levels, list) and len(set(levels)) == len(levels), "levels")
     _require(len(levels) <= MAX_LEVELS + 1, "levels")
     _require(all(isinstance(level, str | None) for level in levels), "levels")
-    rows = _array(entry, "scales", (MEASURES[form], len(Scale._fields)), limit=1e150)
-    scales = tuple(Scale(*row) for row in rows.tolist())
-    for low, high, mean, spread in scales:
+    rows = _array(entry, "scales", (NUMBER_COUNTS[form], len(Scaler._fields)), limit=1e150)
+    scalers = tuple(Scaler(*row) for row in rows.tolist())
+    for low, high, mean, spread in scalers:
         _require(low <= high and max(high - mean, mean - low) < _MAX_WEIGHT * spread, "scales")
-    return Input(name, form, tuple(levels), scales)
+    return Encoder(name, form, tuple(levels), scalers)
 
 
 def _array(
     fields: dict[str, Any], key: str, shape: tuple[int, ...], limit: float = _MAX_WEIGHT
 ) -> Floats:
+    """Return a field that must be numbers of this `shape`, none further from 0 than `limit`."""
     cells = np.array(fields[key], object)
     _require(cells.shape == shape or (fields[key] == [] and 0 in shape), key)
     _require(all(type(cell) in (int, float) and abs(cell) <= limit for cell in cells.flat), key)
     return cells.astype(np.float64).reshape(shape)
 
 
-def _require(holds: bool, key: str) -> None:
-    if not holds:
+def _require(valid: bool, key: str) -> None:
+    if not valid:
         raise ValueError(f"{key!r} is not as XGModel.save writes it")

@@ -1,6 +1,6 @@
 """Expected points for every match of a table."""
 
-from typing import Any, Literal
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 import pandas as pd
@@ -9,15 +9,20 @@ from xgkit import _core
 from xgkit._arguments import Floats, as_choice, as_count, as_seed
 from xgkit.errors import InputError
 from xgkit.limits import MAX_SIMS
-from xgkit.reading.frames import as_table, is_shots
+from xgkit.reading.load import Source, load_table
 from xgkit.scorelines import forecast_outcomes
-from xgkit.tables.chances import Chances, Rebounds
+from xgkit.tables.chances import Rebounds, add_up, as_rebounds
+from xgkit.tables.labels import Labels
+from xgkit.tables.matches import Matches, known
+from xgkit.tables.shots import Shots
 from xgkit.xpts.points import xpts
+
+Method: TypeAlias = Literal["exact", "simulate"]
 
 
 def match_xpts(
-    shots: Any,
-    method: Literal["exact", "simulate"] = "exact",
+    shots: Source,
+    method: Method = "exact",
     rebounds: Rebounds = "chain",
     *,
     n_sims: int = 100_000,
@@ -48,49 +53,51 @@ def match_xpts(
     InputError
         If the table is not valid or has no xG, or if a simulation is asked of match totals.
     """
-    as_choice("method", method, ("exact", "simulate"))
-    as_choice("rebounds", rebounds, ("chain", "independent"))
+    table = load_table(shots)
+    matches = with_xpts(table, method, rebounds, n_sims=n_sims, seed=seed)
+    if isinstance(table, Matches) and len(table) and not known(table.xg).any():
+        raise InputError("no match has both home_xg and away_xg; expected points need xG")
+    return matches.to_frame()
+
+
+def with_xpts(
+    table: Matches | Shots,
+    method: Method = "exact",
+    rebounds: Rebounds = "chain",
+    *,
+    n_sims: int = 100_000,
+    seed: int | None = None,
+) -> Matches:
+    """Return a table's matches with the columns that `match_xpts` adds, among their extras."""
+    as_choice("method", method, get_args(Method))
+    as_rebounds(rebounds)
     n_sims, seed = as_count("n_sims", n_sims, 1, MAX_SIMS), as_seed(seed)
-    table = as_table(shots)
-    if not is_shots(table):
-        return _from_totals(table, method)
-    if "xg" not in table:
-        raise InputError("the shots have no xg column; add one, or compute it with XGModel")
-    chances = Chances.of(table, rebounds)
+    if isinstance(table, Matches):
+        if method == "simulate":
+            raise InputError(
+                "method='simulate' needs each shot's xG, and these are match totals; "
+                "give shots, or leave the method out to use Poisson"
+            )
+        return _with_outcomes(table, forecast_outcomes(table.home_xg, table.away_xg), "poisson")
+    chances = add_up(table, rebounds)
     if method == "exact":
         outcomes = _core.exact_outcomes(chances.xg, chances.offsets)
     else:
         keys = chances.stream_keys()
         outcomes = _core.simulate_outcomes(chances.xg, chances.offsets, keys, n_sims, seed)
-    outcomes[chances.matches["home_xg"].isna()] = np.nan
+    outcomes[np.isnan(chances.matches.home_xg)] = np.nan
     return _with_outcomes(chances.matches, outcomes, method)
 
 
-def _from_totals(matches: pd.DataFrame, method: str) -> pd.DataFrame:
-    if method == "simulate":
-        raise InputError(
-            "method='simulate' needs each shot's xG, and these are match totals; "
-            "give shots, or leave the method out to use Poisson"
-        )
-    home, away = (matches[name].to_numpy(float, na_value=np.nan) for name in ("home_xg", "away_xg"))
-    if len(matches) and np.isnan(home + away).all():
-        raise InputError("no match has both home_xg and away_xg; expected points need xG")
-    return _with_outcomes(matches, forecast_outcomes(home, away), "poisson")
-
-
-def _with_outcomes(matches: pd.DataFrame, outcomes: Floats, method: str) -> pd.DataFrame:
+def _with_outcomes(matches: Matches, outcomes: Floats, method: str) -> Matches:
     win, draw, loss = outcomes.T
-    added = pd.DataFrame(
+    return matches.with_extras(
         {
             "p_home": win,
             "p_draw": draw,
             "p_away": loss,
             "home_xpts": xpts(win, draw),
             "away_xpts": xpts(loss, draw),
-            "method": method,
-        },
-        index=matches.index,
+            "method": Labels(np.zeros(len(matches), np.int64), [method]),
+        }
     )
-    result = pd.concat([matches.drop(columns=added.columns, errors="ignore"), added], axis=1)
-    result.attrs = matches.attrs
-    return result

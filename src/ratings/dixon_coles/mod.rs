@@ -20,6 +20,7 @@ const FIT_TOLERANCE: f64 = 1e-12;
 
 /// What is fitted, and how strongly it is held to the priors.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "python", derive(pyo3::FromPyObject))]
 pub struct Settings {
     /// The days in which a match loses half its weight. It may be infinite.
     pub half_life: f64,

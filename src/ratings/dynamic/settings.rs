@@ -4,6 +4,7 @@ use crate::ratings::Stakes;
 
 /// How ratings start, move and learn. A team's strength is its lasting *class* plus its *form*.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "python", derive(pyo3::FromPyObject))]
 pub struct Settings {
     /// The variance of class in a league's first season.
     pub class_variance: f64,

@@ -1,1 +1,1 @@
-"""Turn bytes and frames into sheets: rows and columns whose meaning is not yet known."""
+"""Turn bytes and frames into parsed tables: rows and columns of unknown meaning."""

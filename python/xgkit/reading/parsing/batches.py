@@ -1,4 +1,4 @@
-"""Read a folder with a file for each match as one sheet, since each sheet has a fixed cost."""
+"""Read a folder with a file for each match as one table, since each table has a fixed cost."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -6,45 +6,45 @@ from pathlib import PurePath
 
 import numpy as np
 
-from xgkit.reading.parsing.parsed_table import Sheet
+from xgkit.reading.parsing.parsed_table import ParsedTable
 
 
 @dataclass
 class Batches:
-    """Collects sheets of Understat's shots that have their folder, columns and hints in common."""
+    """Collects tables of Understat's shots that have their folder, columns and hints in common."""
 
-    _batches: dict[Hashable, dict[str, Sheet]] = field(default_factory=dict)
+    _batches: dict[Hashable, dict[str, ParsedTable]] = field(default_factory=dict)
 
-    def take(self, sheets: Sequence[Sheet]) -> bool:
-        """Keep a file's sheets for later if they are the shots of one new match, and say so."""
-        sheet = sheets[0]
-        ids = sheet.columns.get("match_id")
-        if sheets[1:] or "h_a" not in sheet.columns or not isinstance(ids, np.ndarray):
+    def take(self, tables: Sequence[ParsedTable]) -> bool:
+        """Keep a file's tables for later if they are the shots of one new match, and say so."""
+        table = tables[0]
+        ids = table.columns.get("match_id")
+        if tables[1:] or "h_a" not in table.columns or not isinstance(ids, np.ndarray):
             return False
         if len(match := set(map(str, ids))) != 1:
             return False
-        kind = PurePath(sheet.name).parent, tuple(sheet.columns), sheet.hints
-        return self._batches.setdefault(kind, {}).setdefault(match.pop(), sheet) is sheet
+        kind = PurePath(table.name).parent, tuple(table.columns), table.hints
+        return self._batches.setdefault(kind, {}).setdefault(match.pop(), table) is table
 
-    def __iter__(self) -> Iterator[Sheet]:
+    def __iter__(self) -> Iterator[ParsedTable]:
         return (_stacked(list(batch.values())) for batch in self._batches.values())
 
 
-def _stacked(sheets: Sequence[Sheet]) -> Sheet:
-    first = sheets[0]
-    if len(sheets) == 1:
+def _stacked(tables: Sequence[ParsedTable]) -> ParsedTable:
+    first = tables[0]
+    if len(tables) == 1:
         return first
-    starts = np.cumsum([0, *map(len, sheets)])
+    starts = np.cumsum([0, *map(len, tables)])
 
     def row_name(row: int) -> str:
         place = int(np.searchsorted(starts, row, "right")) - 1
-        sheet = sheets[place]
-        return f"{sheet.row_name(row - int(starts[place]))} of {PurePath(sheet.name).name}"
+        table = tables[place]
+        return f"{table.row_name(row - int(starts[place]))} of {PurePath(table.name).name}"
 
-    return Sheet(
+    return ParsedTable(
         str(PurePath(first.name).parent),
         {
-            header: np.concatenate([np.asarray(sheet.columns[header]) for sheet in sheets])
+            header: np.concatenate([np.asarray(table.column(header)) for table in tables])
             for header in first.columns
         },
         np.arange(starts[-1]),

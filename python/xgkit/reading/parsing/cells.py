@@ -3,24 +3,18 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 from pandas.api.extensions import ExtensionArray
 
 from xgkit._arguments import Floats, Integers
 from xgkit._core import TextTable
-from xgkit.competitions.leagues import plain
-
-Mask: TypeAlias = NDArray[np.bool_]
-Objects: TypeAlias = NDArray[np.object_]
-
-#: What pandas keeps plain strings in: objects in pandas 2, and ``str`` from pandas 3.
-TEXT: Any = pd.Series([""]).dtype
+from xgkit._text import plain
+from xgkit.tables.labels import Labels
 
 _BLANKS = {"", "-", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "null", "NULL"}
 _FLAGS = dict.fromkeys(("1", "true", "t", "yes", "y", "x", "wahr", "vrai", "verdadero"), 1.0)
@@ -28,45 +22,6 @@ _FLAGS |= dict.fromkeys(("0", "false", "f", "no", "n", "falsch", "faux", "falso"
 _SPACES = re.compile("[ \xa0\u202f\u200b\ufeff]+")
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})([.,]0+)?")
 _GUARDED_FORMULAS = ("'=", "'+", "'-", "'@")
-
-
-@dataclass(frozen=True)
-class Labels:
-    """A column as its distinct values, and each row's place among them: -1 where missing.
-
-    Work done on a value is then done once, however many rows hold it.
-    """
-
-    codes: Integers
-    values: Sequence[Any]
-
-    def __len__(self) -> int:
-        return len(self.codes)
-
-    def __getitem__(self, rows: Integers | Mask) -> "Labels":
-        return Labels(self.codes[rows], self.values)
-
-    def map(self, convert: Callable[[Any], Any]) -> "Labels":
-        """Convert each value. One that becomes None is missing, and equal results merge."""
-        places: dict[Any, int] = {None: -1}
-        recoded = [places.setdefault(convert(value), len(places) - 1) for value in self.values]
-        values = list(places)[1:]
-        if len(values) == len(self.values):
-            return Labels(self.codes, values)
-        return Labels(np.array([*recoded, -1])[self.codes], values)
-
-    def array(self, dtype: DTypeLike = object, missing: Any = None) -> NDArray[Any]:
-        """Return each row's value."""
-        return np.array([*self.values, missing], dtype)[self.codes]
-
-    def where(self, test: Callable[[Any], object]) -> Mask:
-        """Return which rows hold a value that passes `test`."""
-        return np.array([*(bool(test(value)) for value in self.values), False])[self.codes]
-
-    def text(self) -> Any:
-        """Return the column as plain pandas strings."""
-        distinct = pd.array(objects([*self.values, np.nan]), dtype=TEXT)
-        return distinct[self.codes]
 
 
 @dataclass(frozen=True)
@@ -84,11 +39,6 @@ class TextColumn:
 Cells: TypeAlias = TextColumn | Labels | NDArray[Any] | ExtensionArray
 
 
-def objects(values: Sequence[Any]) -> Objects:
-    """Return a flat array of `values`, even if they are lists."""
-    return np.fromiter(values, object, len(values))
-
-
 def labels_of(cells: Cells) -> Labels:
     """Return the distinct values of any column."""
     if isinstance(cells, Labels):
@@ -96,25 +46,27 @@ def labels_of(cells: Cells) -> Labels:
     if isinstance(cells, TextColumn):
         codes, texts = cells.table.labels(cells.place)
         return Labels(codes[cells.rows], texts)
-    if isinstance(cells, pd.arrays.NumpyExtensionArray):
-        cells = np.asarray(cells)
-    try:
-        codes, distinct = pd.factorize(cast(Any, cells))
-    except (TypeError, NotImplementedError):  # cells that hold lists or objects
-        return labels_of(objects([str(cell) for cell in cells]))
-    return Labels(codes, distinct.tolist())
+    return Labels.of(cells)
 
 
 def plain_numbers(cells: Cells) -> Floats | None:
-    """Return a column that holds nothing but numbers and gaps, or else None."""
+    """Return a column that holds nothing but numbers and gaps, or else None.
+
+    The result may be a view of the user's frame, and must not be changed.
+    """
     if isinstance(cells, TextColumn):
         numbers = cells.table.numbers(cells.place)
         return None if numbers is None else numbers[cells.rows]
     if isinstance(cells, Labels) or cells.dtype.kind not in "iufb":
         return None
-    if isinstance(cells, np.ndarray):
-        return cells.astype(np.float64)
+    if isinstance(cells, np.ndarray | pd.arrays.NumpyExtensionArray):
+        return np.require(np.asarray(cells), np.float64, ["C", "A"]).view()
     return cells.to_numpy(np.float64, copy=True, na_value=np.nan)
+
+
+def is_boolean(cells: Cells) -> bool:
+    """Return whether a column has the type of true and false."""
+    return not isinstance(cells, Labels | TextColumn) and cells.dtype.kind == "b"
 
 
 def to_name(cell: Any) -> str | None:

@@ -4,7 +4,7 @@ import io
 import os
 import warnings
 import zipfile
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,15 +12,21 @@ import pandas as pd
 
 from xgkit.errors import InputError, import_extra
 from xgkit.limits import MAX_FILE_BYTES
-from xgkit.reading.parsing.cells import TEXT, objects, to_name
+from xgkit.reading.parsing.cells import Cells, to_name
 from xgkit.reading.parsing.delimited import HEADER_SEARCH, find_header
 from xgkit.reading.parsing.headers import count_known, header_key
 from xgkit.reading.parsing.hints import name_hints
-from xgkit.reading.parsing.parsed_table import Sheet, by_header
+from xgkit.reading.parsing.parsed_table import ParsedTable, by_header
+from xgkit.tables.labels import TEXT, objects
 
 
-def to_pandas(source: object) -> pd.DataFrame | None:
-    """Return a pandas, polars or Arrow frame as pandas, or None for anything else."""
+def to_pandas(
+    source: object, wanted: Callable[[str], bool] = lambda header: True
+) -> pd.DataFrame | None:
+    """Return a pandas, polars or Arrow frame as pandas, or None for anything else.
+
+    Of a polars or Arrow frame, only the `wanted` columns are converted.
+    """
     if isinstance(source, pd.DataFrame):
         return source
     if isinstance(source, str | os.PathLike | list | tuple):
@@ -42,31 +48,34 @@ def to_pandas(source: object) -> pd.DataFrame | None:
     if not isinstance(frame, nw.DataFrame):
         return None
     # Column by column, since polars needs pyarrow to convert a whole frame.
-    return pd.DataFrame({column.name: to_numpy(column) for column in frame.iter_columns()})
+    columns = {header: to_numpy(frame[header]) for header in filter(wanted, frame.columns)}
+    return pd.DataFrame(columns, range(len(frame)), copy=False)
 
 
-def frame_sheet(frame: pd.DataFrame, name: str = "the table") -> Sheet:
+def frame_table(frame: pd.DataFrame, name: str = "the table") -> ParsedTable:
     """Take a frame's columns, and the levels of its index that are named like columns."""
-    index = frame.index
-    columns = by_header(
-        ["_".join(map(str, h)).strip("_") if isinstance(h, tuple) else h for h in frame.columns],
-        (column.array for _, column in frame.items()),
-    )
-    taken = set(map(header_key, columns))
+    index, attrs, frame = frame.index, frame.attrs, frame.copy(deep=False)
+    frame.attrs = {}  # pandas would copy them for each column that is taken
+    headers = frame.columns.tolist()
+    columns: dict[Hashable, Cells | None] = dict.fromkeys(headers)
+    if len(columns) < len(headers) or tuple in map(type, headers):
+        flat = ["_".join(map(str, h)).strip("_") if isinstance(h, tuple) else h for h in headers]
+        columns = by_header(flat, [None] * len(flat))
+        frame.columns = pd.Index(list(columns))
     for level, header in enumerate(index.names):
-        if count_known([header]) and header_key(header) not in taken:
+        if header and count_known([header]) and header_key(header) not in map(header_key, columns):
             columns[header] = index.get_level_values(level).array
 
     def row_name(row: int) -> object:
         return index[row] if index.is_unique else f"{index[row]} (position {row})"
 
-    sheet = Sheet(name, columns, np.arange(len(frame)), row_name, index)
-    if frame.shape[1] and frame.iloc[:, -1].hasnans and frame.iloc[:, 0].hasnans:
-        sheet.keep(frame.notna().any(axis=1).to_numpy())
-    return sheet
+    table = ParsedTable(name, columns, np.arange(len(frame)), row_name, frame, attrs)
+    if headers and frame.iloc[:, 0].hasnans and frame.iloc[:, -1].hasnans:
+        table.keep(frame.notna().any(axis=1).to_numpy())
+    return table
 
 
-def records_sheet(records: Sequence[Mapping[str, Any]], name: str) -> Sheet:
+def records_table(records: Sequence[Mapping[str, Any]], name: str) -> ParsedTable:
     """Take a row from each record. A nested ``{"h": {"id": 7}}`` is the column ``h.id``."""
     flat = [
         dict(_flatten(record)) if dict in map(type, record.values()) else record
@@ -76,7 +85,7 @@ def records_sheet(records: Sequence[Mapping[str, Any]], name: str) -> Sheet:
     if len(headers) * len(flat) > 100 * sum(map(len, flat)):
         raise InputError(f"{name} is not a table: its records have few keys in common")
     columns = (objects([record.get(header) for record in flat]) for header in headers)
-    return Sheet(name, by_header(headers, columns), np.arange(len(flat)), lambda row: row + 1)
+    return ParsedTable(name, by_header(headers, columns), np.arange(len(flat)), lambda row: row + 1)
 
 
 def _flatten(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -87,7 +96,7 @@ def _flatten(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str,
             yield prefix + key, value
 
 
-def parquet_sheet(content: bytes, name: str) -> Sheet:
+def parquet_table(content: bytes, name: str) -> ParsedTable:
     """Read a Parquet file."""
     parquet, arrow = import_extra("pyarrow.parquet", "files"), import_extra("pyarrow", "files")
     try:
@@ -96,12 +105,12 @@ def parquet_sheet(content: bytes, name: str) -> Sheet:
         frame = file.read(use_threads=False).to_pandas(use_threads=False)
     except (arrow.ArrowException, OSError) as error:
         raise InputError(f"{name} is a damaged Parquet file: {error}") from None
-    sheet = frame_sheet(frame, name)
-    sheet.index, sheet.row_name = None, lambda row: row + 1
-    return sheet
+    table = frame_table(frame, name)
+    columns: dict[Hashable, Cells | None] = {each: table.column(each) for each in table.columns}
+    return ParsedTable(name, columns, table.rows, lambda row: row + 1)
 
 
-def workbook_sheets(content: bytes, name: str, mapped: Collection[str]) -> list[Sheet]:
+def workbook_tables(content: bytes, name: str, mapped: Collection[str]) -> list[ParsedTable]:
     """Read every worksheet of an Excel or OpenDocument workbook."""
     calamine = import_extra("python_calamine", "files")
     try:
@@ -119,16 +128,16 @@ def workbook_sheets(content: bytes, name: str, mapped: Collection[str]) -> list[
         raise InputError(
             f"{name} is a damaged workbook, or an archive; unpack it or save it again"
         ) from None
-    sheets = []
+    tables = []
     for title, grid in grids.items():
         if grid:
-            sheet = _grid_sheet(grid, f"{name} [{title}]" if len(grids) > 1 else name, mapped)
-            sheet.hints = name_hints(title)
-            sheets.append(sheet)
-    return sheets
+            table = _grid_table(grid, f"{name} [{title}]" if len(grids) > 1 else name, mapped)
+            table.hints = name_hints(title)
+            tables.append(table)
+    return tables
 
 
-def _grid_sheet(grid: list[list[Any]], name: str, mapped: Collection[str]) -> Sheet:
+def _grid_table(grid: list[list[Any]], name: str, mapped: Collection[str]) -> ParsedTable:
     top = find_header(grid[:HEADER_SEARCH], mapped)
     header = grid[top]
     rows = [
@@ -138,7 +147,7 @@ def _grid_sheet(grid: list[list[Any]], name: str, mapped: Collection[str]) -> Sh
     ]
     columns = (objects([grid[row][place] for row in rows]) for place in range(len(header)))
     named = by_header([to_name(cell) or "" for cell in header], columns)
-    return Sheet(name, named, np.arange(len(rows)), lambda row: rows[row] + 1)
+    return ParsedTable(name, named, np.arange(len(rows)), lambda row: rows[row] + 1)
 
 
 def check_size(size: int, name: str) -> None:

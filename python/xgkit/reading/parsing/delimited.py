@@ -9,7 +9,7 @@ from xgkit._core import TextTable
 from xgkit.errors import warn
 from xgkit.reading.parsing.cells import TextColumn, to_name
 from xgkit.reading.parsing.headers import count_known
-from xgkit.reading.parsing.parsed_table import NoTableError, Sheet, by_header
+from xgkit.reading.parsing.parsed_table import NoTableError, ParsedTable, by_header
 
 #: Rows searched for the header, below a title and notes.
 HEADER_SEARCH = 50
@@ -31,7 +31,7 @@ def find_header(rows: Iterable[Sequence[object]], mapped: Collection[str]) -> in
     return place
 
 
-def delimited_sheet(text: bytes, name: str, mapped: Collection[str]) -> Sheet:
+def delimited_table(text: bytes, name: str, mapped: Collection[str]) -> ParsedTable:
     """Split UTF-8 text. The user's `mapped` headers help to find the header row."""
     lines = text[:_HEADER_BYTES].splitlines(keepends=True)[:HEADER_SEARCH]
     splits = (
@@ -52,38 +52,38 @@ def delimited_sheet(text: bytes, name: str, mapped: Collection[str]) -> Sheet:
     if len(headers) * len(table) > 100 * len(body):
         raise NoTableError(f"{name} is not a table: its rows are far shorter than its header")
     columns = (TextColumn(table, place, slice(None)) for place in range(len(headers)))
-    sheet = Sheet(name, by_header(headers, columns), np.arange(len(table)), line)
-    sheet.damage = _swallowed(sheet, table) or _slipped(sheet, table) or _cut_off(sheet, table)
-    return sheet
+    parsed = ParsedTable(name, by_header(headers, columns), np.arange(len(table)), line)
+    parsed.damage = _swallowed(parsed, table) or _slipped(parsed, table) or _cut_off(parsed, table)
+    return parsed
 
 
-def _slipped(sheet: Sheet, table: TextTable) -> str | None:
+def _slipped(parsed: ParsedTable, table: TextTable) -> str | None:
     """Describe a row whose cells have slipped out of their columns, if there is one."""
     if table.first_long_row is None:
         return None
-    problem = f"{sheet.place(table.first_long_row)} has more cells than the header"
-    if {"div", "fthg"} <= sheet.headers.keys():  # football-data's old files have stray cells
+    problem = f"{parsed.place(table.first_long_row)} has more cells than the header"
+    if {"div", "fthg"} <= parsed.headers.keys():  # football-data's old files have stray cells
         warn(f"{problem}; the extra cells were ignored")
         return None
     return f"{problem}; put quotes round any cell that holds the separator"
 
 
-def _swallowed(sheet: Sheet, table: TextTable) -> str | None:
+def _swallowed(parsed: ParsedTable, table: TextTable) -> str | None:
     """Describe a row that runs on into the next because of a quote, if there is one."""
     row = table.first_open_quote
     if row is None:
         return None
-    place = sheet.place(row) if row < len(sheet) else f"{sheet.name}, the header"
+    place = parsed.place(row) if row < len(parsed) else f"{parsed.name}, the header"
     return f"{place} opens a quote and never closes it; remove the quote"
 
 
-def _cut_off(sheet: Sheet, table: TextTable) -> str | None:
+def _cut_off(parsed: ParsedTable, table: TextTable) -> str | None:
     """Describe a last row that is incomplete, if it is."""
     width = table.unfinished_width
     named = max((place for place, name in enumerate(table.header, 1) if name.strip()), default=0)
     if width is None or width >= named:
         return None
     return (
-        f"{sheet.place(len(sheet) - 1)} stops after {width} of {named} cells, so the file "
+        f"{parsed.place(len(parsed) - 1)} stops after {width} of {named} cells, so the file "
         "looks cut off; save or download it again"
     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from xgkit.competitions.leagues import plain
+from xgkit._text import plain
 
 
 def _for_sides(name: str, spellings: str) -> dict[str, str]:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import PurePath
 
-from xgkit.competitions.leagues import COUNTRY_CODES, find_league, plain, season_year
+from xgkit._text import plain
+from xgkit.competitions.leagues import COUNTRY_CODES, find_league
+from xgkit.competitions.seasons import season_year
 from xgkit.errors import InputError
 
 _DATE = re.compile(r"\d{4}([-_.])\d\d\1\d\d(?!\d)|\d\d([-_.])\d\d\2\d{4}")

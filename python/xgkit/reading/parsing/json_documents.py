@@ -6,13 +6,14 @@ from contextlib import suppress
 from typing import Any, TypeAlias
 
 from xgkit._core import json_depth
-from xgkit.competitions.leagues import league_name, season_year
+from xgkit.competitions.leagues import league_name
+from xgkit.competitions.seasons import season_year
 from xgkit.errors import InputError
 from xgkit.limits import MAX_JSON_DEPTH
-from xgkit.reading.parsing.containers import records_sheet
+from xgkit.reading.parsing.containers import records_table
 from xgkit.reading.parsing.headers import count_known
 from xgkit.reading.parsing.hints import Hints, name_hints
-from xgkit.reading.parsing.parsed_table import Sheet
+from xgkit.reading.parsing.parsed_table import ParsedTable
 
 Record: TypeAlias = dict[str, Any]
 #: Says what kind of row a record is, or None if it is no row.
@@ -70,7 +71,7 @@ def _stated(wrapper: Record) -> Hints:
     return Hints(league, season)
 
 
-def own_sheets(document: Any, name: str, mapped: Collection[str]) -> list[Sheet]:
+def own_tables(document: Any, name: str, mapped: Collection[str]) -> list[ParsedTable]:
     """Read a user's own table: records, or the layouts that pandas writes."""
 
     def classify(record: Record) -> str | None:
@@ -79,11 +80,11 @@ def own_sheets(document: Any, name: str, mapped: Collection[str]) -> list[Sheet]
         cells = [key for key, value in record.items() if not isinstance(value, list | dict)]
         return "row" if count_known(cells, mapped) > 1 else None
 
-    sheets = []
+    tables = []
     for (_, hints), records in find_records(_as_records(document, mapped), classify).items():
-        sheets.append(records_sheet(records, name))
-        sheets[-1].hints = hints
-    return sheets
+        tables.append(records_table(records, name))
+        tables[-1].hints = hints
+    return tables
 
 
 def _as_records(document: Any, mapped: Collection[str]) -> Any:

@@ -1,8 +1,7 @@
 """A table as its source laid it out, which can say where a bad cell is."""
 
-import math
 import reprlib
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,12 +10,12 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 
-from xgkit._arguments import Floats, Integers
+from xgkit._arguments import Floats, Integers, Mask
+from xgkit._text import listed
 from xgkit.errors import InputError
 from xgkit.reading.parsing.cells import (
     Cells,
-    Labels,
-    Mask,
+    is_boolean,
     labels_of,
     plain_numbers,
     to_flag,
@@ -25,6 +24,8 @@ from xgkit.reading.parsing.cells import (
 )
 from xgkit.reading.parsing.headers import header_key
 from xgkit.reading.parsing.hints import Hints
+from xgkit.tables.labels import Labels
+from xgkit.tables.schema import number_rule
 
 
 class NoTableError(InputError):
@@ -32,25 +33,27 @@ class NoTableError(InputError):
 
 
 @dataclass(eq=False)
-class Sheet:
+class ParsedTable:
     """Columns under their source's own headers.
 
     Attributes
     ----------
     name
         The file, for messages.
+    columns
+        The cells under each header. None stands for a column of `frame` that is not yet needed.
     rows
         Each remaining row's position in the source.
     row_name
         Gives the name, such as a line number, by which the user knows a position.
-    index
-        The index of a frame. None for a file.
+    frame, attrs
+        The frame that the user passed, and its `attrs`. None and empty for a file.
     provider
         The publisher whose layout this is. None for a user's own table.
     dayfirst
         Set where the source settles the order of day and month.
     damage
-        What is wrong with the text. It matters only if the sheet proves to hold data.
+        What is wrong with the text. It matters only if the table proves to hold data.
     fields
         The header of each of our columns that has been recognised.
     mapped
@@ -58,10 +61,11 @@ class Sheet:
     """
 
     name: str
-    columns: dict[Hashable, Cells]
+    columns: dict[Hashable, Cells | None]
     rows: Integers
     row_name: Callable[[int], object]
-    index: "pd.Index[Any] | None" = None
+    frame: pd.DataFrame | None = None
+    attrs: dict[Hashable, Any] = field(default_factory=dict)
     hints: Hints = field(default_factory=Hints)
     provider: str | None = None
     dayfirst: bool | None = None
@@ -82,17 +86,25 @@ class Sheet:
 
     @property
     def layout(self) -> Hashable:
-        """What sheets from one source have in common."""
+        """What tables from one source have in common."""
         return self.provider or tuple(sorted(self.headers))
 
     @property
     def is_own_frame(self) -> bool:
         """Whether the user built this table in code, and so can correct any value in it."""
-        return self.index is not None and self.provider is None
+        return self.frame is not None and self.provider is None
+
+    def column(self, header: Hashable) -> Cells:
+        """Return the cells under a header."""
+        cells = self.columns[header]
+        if cells is None:  # taking a column from a frame costs more than most uses of it
+            assert self.frame is not None
+            cells = self.columns[header] = self.frame[header].array
+        return cells
 
     def cells(self, name: str) -> Cells:
         """Return a field as it arrived."""
-        return self.columns[self.fields[name]]
+        return self.column(self.fields[name])
 
     def put(self, name: str, cells: Cells) -> None:
         """Replace a field's cells, or add the field."""
@@ -107,13 +119,13 @@ class Sheet:
         """Keep only some rows."""
         if not wanted.all():
             rows = np.flatnonzero(wanted)
-            self.columns = {header: cells[rows] for header, cells in self.columns.items()}
+            self.columns = {header: self.column(header)[rows] for header in self.columns}
             self.rows = self.rows[rows]
 
     def labels(self, name: str, convert: Callable[[Any], Any] = to_text, rule: str = "") -> Labels:
-        """Return a field, all missing if absent. `convert` raises ValueError to break `rule`."""
+        """Return a field, all missing if absent. A cell that `convert` refuses must be `rule`."""
         if name not in self:
-            return Labels(np.full(len(self), -1), [])
+            return Labels.missing(len(self))
 
         written = labels_of(self.cells(name))
         with suppress(ValueError, OverflowError):
@@ -129,32 +141,31 @@ class Sheet:
         self.refuse(labels.where(lambda value: value is _REFUSED), name, f"must be {rule}")
         return labels.map(lambda value: None if value is _REFUSED else value)  # in dropped rows
 
-    def numbers(
-        self,
-        name: str,
-        low: float = -math.inf,
-        high: float = math.inf,
-        *,
-        whole: bool = False,
-        convert: Callable[[Any], float | None] = to_number,
-    ) -> Floats:
-        """Return a field as finite numbers from `low` to `high`, with NaN where missing."""
-        rule = "a whole number" if whole else "a number"
-        if high < math.inf:
-            rule += f" from {low:g} to {high:g}"
+    def numbers(self, name: str, convert: Callable[[Any], float | None] = to_number) -> Floats:
+        """Return a field as numbers, with NaN where missing. `convert` reads a cell of text."""
         numbers = plain_numbers(self.cells(name)) if name in self else None
         if numbers is None:
-            numbers = self.labels(name, convert, rule).array(float, np.nan)
-        self.refuse(outside(numbers, low, high, whole=whole), name, f"must be {rule}")
+            return self.labels(name, convert, str(number_rule(name))).array(float, np.nan)
         return numbers
 
     def flags(self, name: str) -> Floats:
         """Return a field of yes and no as 1 and 0, with NaN where missing."""
+        if name in self and is_boolean(self.cells(name)):
+            return self.numbers(name)
         return self.labels(name, to_flag, "true or false, or 1 or 0").array(float, np.nan)
+
+    def require_rows(self) -> None:
+        """Refuse a header with nothing below it."""
+        if not len(self):
+            raise InputError(f"{self.name} is empty: it has column names, but no rows")
+
+    def row_label(self, row: int) -> object:
+        """Return the line number or index label by which the user knows a row."""
+        return self.row_name(int(self.rows[row]))
 
     def place(self, row: int) -> str:
         """Name a row, with its file."""
-        return f"{self.name}, row {self.row_name(int(self.rows[row]))}"
+        return f"{self.name}, row {self.row_label(row)}"
 
     def quote(self, name: str, row: int) -> str:
         """Show a cell as it arrived."""
@@ -190,21 +201,11 @@ class Sheet:
         )
 
 
-def outside(numbers: Floats, low: float, high: float, *, whole: bool = False) -> Mask:
-    """Return which numbers are infinite, out of range or wrongly fractional. NaN is none."""
-    faulty: Mask = (numbers < low) | (numbers > high) | np.isinf(numbers)
-    return faulty | (np.floor(numbers) < numbers) if whole else faulty
-
-
-def listed(items: Sequence[object], most: int = 5) -> str:
-    """Join the first few items for a message."""
-    shown = ", ".join(text if text.isprintable() else repr(text) for text in map(str, items[:most]))
-    return shown + (f" and {len(items) - most:,} more" if len(items) > most else "")
-
-
-def by_header(headers: Iterable[Hashable], columns: Iterable[Cells]) -> dict[Hashable, Cells]:
+def by_header(
+    headers: Iterable[Hashable], columns: Iterable[Cells | None]
+) -> dict[Hashable, Cells | None]:
     """Key columns by header. As in pandas, a second ``xG`` becomes ``xG.1``."""
-    named: dict[Hashable, Cells] = {}
+    named: dict[Hashable, Cells | None] = {}
     repeats: dict[Hashable, int] = {}
     for header, cells in zip(headers, columns, strict=True):
         unique = header

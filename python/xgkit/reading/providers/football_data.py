@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Mapping
 
-from xgkit.reading.parsing.parsed_table import Sheet
+from xgkit.reading.parsing.parsed_table import ParsedTable
 from xgkit.tables.schema import Market, odds_columns
 
 NAME = "football-data.co.uk"
@@ -22,17 +22,17 @@ _SUFFIXES: dict[Market, tuple[str, ...]] = {
 _UNUSED = re.compile(r"ftr|res|ht[ha]g|htr|attendance|referee|[ha](st?|hw|c|f|fkc|o|y|r|bp)|bb.*")
 
 
-def adapt(sheet: Sheet) -> bool:
-    """Prepare a sheet if it is football-data's."""
-    keys = sheet.headers.keys()
+def adapt(table: ParsedTable) -> bool:
+    """Prepare a table if it is football-data's."""
+    keys = table.headers.keys()
     if not ({"div", "hometeam"} <= keys or {"fthg", "ftr"} <= keys or {"hg", "res"} <= keys):
         return False
-    sheet.provider, sheet.dayfirst = NAME, True
-    sheet.fields = odds_fields(sheet.headers) | sheet.fields
-    sheet.drop(filter(_UNUSED.fullmatch, keys))
-    if "home_team" in sheet and "away_team" in sheet:  # some spare rows hold only the division
-        named = [sheet.labels(name).codes >= 0 for name in ("home_team", "away_team", "date")]
-        sheet.keep(named[0] | named[1] | named[2])
+    table.provider, table.dayfirst = NAME, True
+    table.fields = odds_fields(table.headers) | table.fields
+    table.drop(filter(_UNUSED.fullmatch, keys))
+    if "home_team" in table and "away_team" in table:  # some spare rows hold only the division
+        named = [table.labels(name).codes >= 0 for name in ("home_team", "away_team", "date")]
+        table.keep(named[0] | named[1] | named[2])
     return True
 
 

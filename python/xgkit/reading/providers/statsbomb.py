@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from xgkit.competitions.leagues import COUNTRY_CODES, league_name, plain
+from xgkit._text import plain
+from xgkit.competitions.leagues import COUNTRY_CODES, league_name
 from xgkit.errors import InputError, warn
-from xgkit.reading.parsing.containers import records_sheet
+from xgkit.reading.parsing.containers import records_table
 from xgkit.reading.parsing.json_documents import Record
-from xgkit.reading.parsing.parsed_table import NoTableError, Sheet
+from xgkit.reading.parsing.parsed_table import NoTableError, ParsedTable
 from xgkit.tables.pitches import STATSBOMB
 
 NAME = "StatsBomb"
@@ -42,12 +43,14 @@ def match_records(document: list[Record], name: str) -> list[Record]:
     return _guarded(lambda: list(map(_match, document)), name)
 
 
-def matches_sheet(document: list[Record], name: str) -> Sheet:
+def matches_table(document: list[Record], name: str) -> ParsedTable:
     """Read a matches file."""
-    return _sheet(match_records(document, name), name)
+    return _table(match_records(document, name), name)
 
 
-def events_sheet(events: list[Record], name: str, stem: str, matches: Iterable[Record]) -> Sheet:
+def events_table(
+    events: list[Record], name: str, stem: str, matches: Iterable[Record]
+) -> ParsedTable:
     """Read a match's shots. The file's `stem` is the id to look for among `matches`."""
     shots = _guarded(lambda: _shots(events), name)
     if not shots:
@@ -60,7 +63,7 @@ def events_sheet(events: list[Record], name: str, stem: str, matches: Iterable[R
             "and home team are not known. Keep the events and matches folders side by side"
         )
         shots = [shot | {"opponent": min(teams - {shot["team"]}, default=None)} for shot in shots]
-    return _sheet([(match or {"match_id": stem}) | shot for shot in shots], name)
+    return _table([(match or {"match_id": stem}) | shot for shot in shots], name)
 
 
 def _find_match(stem: str, teams: set[str], matches: Iterable[Record]) -> Record | None:
@@ -74,10 +77,10 @@ def _find_match(stem: str, teams: set[str], matches: Iterable[Record]) -> Record
     return next(iter(between.values())) if len(between) == 1 and not stem.isdigit() else None
 
 
-def _sheet(records: list[Record], name: str) -> Sheet:
-    sheet = records_sheet(records, name)
-    sheet.provider = NAME
-    return sheet
+def _table(records: list[Record], name: str) -> ParsedTable:
+    table = records_table(records, name)
+    table.provider = NAME
+    return table
 
 
 def _guarded(extract: Callable[[], _Found], name: str) -> _Found:

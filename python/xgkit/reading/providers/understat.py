@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from xgkit.reading.parsing.cells import Labels, Mask, labels_of, objects, to_name
-from xgkit.reading.parsing.containers import records_sheet
+from xgkit.reading.parsing.cells import labels_of, to_name
+from xgkit.reading.parsing.containers import records_table
 from xgkit.reading.parsing.json_documents import Record, find_records
-from xgkit.reading.parsing.parsed_table import Sheet
+from xgkit.reading.parsing.parsed_table import ParsedTable
+from xgkit.tables.labels import Labels, objects
 
 NAME = "Understat"
 
@@ -22,13 +23,13 @@ _UNUSED = """
 _PENALTY_SPOT = 0.885, 0.5
 
 
-def json_sheets(document: Any, name: str) -> list[Sheet]:
+def json_tables(document: Any, name: str) -> list[ParsedTable]:
     """Return the matches and shots anywhere in a document."""
-    sheets = []
+    tables = []
     for (_, hints), records in find_records(document, _classify).items():
-        sheets.append(records_sheet(records, name))
-        sheets[-1].hints = hints
-    return sheets
+        tables.append(records_table(records, name))
+        tables[-1].hints = hints
+    return tables
 
 
 def _classify(record: Record) -> str | None:
@@ -37,28 +38,28 @@ def _classify(record: Record) -> str | None:
     return "match" if "datetime" in record and "h" in record and "a" in record else None
 
 
-def adapt(sheet: Sheet) -> bool:
-    """Prepare a sheet if it is Understat's."""
-    keys = sheet.headers.keys()
+def adapt(table: ParsedTable) -> bool:
+    """Prepare a table if it is Understat's."""
+    keys = table.headers.keys()
     from_soccerdata = {"game", "gameid", "leagueid", "seasonid"} <= keys
     if not (from_soccerdata or keys & {"isresult", "htitle"} or {"ha", "result"} <= keys):
         return False
-    sheet.provider = NAME
+    table.provider = NAME
     for name in ("home_team", "away_team", "team", "player"):
-        if name in sheet:
-            sheet.put(name, _unescaped(labels_of(sheet.cells(name))))
+        if name in table:
+            table.put(name, _unescaped(labels_of(table.cells(name))))
     if "isresult" in keys:
-        _blank_unplayed(sheet)
+        _blank_unplayed(table)
     if from_soccerdata:
         # Its season "2021" is 2020/21. The id is the starting year.
-        sheet.fields["season"] = sheet.headers["seasonid"]
-        sheet.drop(["season"])
-        if "team" in sheet and "home_team" not in sheet:
-            _restore_shots(sheet)
-    elif "last_action" in sheet:
+        table.fields["season"] = table.headers["seasonid"]
+        table.drop(["season"])
+        if "team" in table and "home_team" not in table:
+            _restore_shots(table)
+    elif "last_action" in table:
         # Understat always gives one, and pandas reads its word "None" as missing.
-        sheet.put("last_action", _filled(sheet.labels("last_action"), "None"))
-    sheet.drop(_UNUSED)
+        table.put("last_action", table.labels("last_action").filled("None"))
+    table.drop(_UNUSED)
     return True
 
 
@@ -67,35 +68,27 @@ def _unescaped(labels: Labels) -> Labels:
     return Labels(labels.codes, values)
 
 
-def _blank_unplayed(sheet: Sheet) -> None:
-    sheet.fields["is_result"] = sheet.headers["isresult"]
-    unplayed = sheet.flags("is_result") == 0
+def _blank_unplayed(table: ParsedTable) -> None:
+    table.fields["is_result"] = table.headers["isresult"]
+    unplayed = table.flags("is_result") == 0
     for name in ("home_goals", "away_goals", "home_xg", "away_xg"):
-        if name in sheet and unplayed.any():
-            sheet.put(name, np.where(unplayed, np.nan, sheet.numbers(name)))
+        if name in table and unplayed.any():
+            table.put(name, np.where(unplayed, np.nan, table.numbers(name)))
 
 
-def _restore_shots(sheet: Sheet) -> None:
+def _restore_shots(table: ParsedTable) -> None:
     """Recover the teams, penalties and headers that soccerdata leaves out of its shots."""
-    sheet.fields["game"] = sheet.headers["game"]
-    games, teams = _unescaped(sheet.labels("game")).array(), sheet.labels("team", to_name).array()
+    table.fields["game"] = table.headers["game"]
+    games, teams = _unescaped(table.labels("game")).array(), table.labels("team", to_name).array()
     pairs = [_split_game(game or "", team or "") for game, team in zip(games, teams, strict=True)]
     for place, name in enumerate(("home_team", "away_team")):
-        sheet.put(name, objects([pair[place] for pair in pairs]))
-    if "situation" in sheet:
+        table.put(name, objects([pair[place] for pair in pairs]))
+    if "situation" in table:
         x, y = _PENALTY_SPOT
-        on_spot = np.hypot(sheet.numbers("x") - x, sheet.numbers("y") - y) < 0.005
-        sheet.put("situation", _filled(sheet.labels("situation"), "Penalty", on_spot))
-    if "body_part" in sheet and (parts := sheet.labels("body_part")).values:
-        sheet.put("body_part", _filled(parts, "Head"))
-
-
-def _filled(labels: Labels, word: str, rows: Mask | bool = True) -> Labels:
-    """Put `word` in those of `rows` that are blank."""
-    blank = (labels.codes < 0) & rows
-    if not blank.any():
-        return labels
-    return Labels(np.where(blank, len(labels.values), labels.codes), [*labels.values, word])
+        on_spot = np.hypot(table.numbers("x") - x, table.numbers("y") - y) < 0.005
+        table.put("situation", table.labels("situation").filled("Penalty", on_spot))
+    if "body_part" in table and (parts := table.labels("body_part")).values:
+        table.put("body_part", parts.filled("Head"))
 
 
 def _split_game(game: str, team: str) -> tuple[str | None, str | None]:

@@ -1,1 +1,1 @@
-"""Whole seasons, replayed from their shots or played out to the end."""
+"""Simulate whole seasons: replayed from their shots, or played out to the end."""

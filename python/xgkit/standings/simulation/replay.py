@@ -1,31 +1,34 @@
 """What should have happened: a season played again from its shots."""
 
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
-from xgkit._arguments import Integers, as_choice, as_count, as_seed
-from xgkit.competitions.tie_breaks import Rules, as_rules, choose_rules
+from xgkit._arguments import Integers, Mask, as_count, as_seed
+from xgkit.competitions.tie_breaks import Rules
 from xgkit.errors import InputError, warn
 from xgkit.limits import MAX_SIMS
-from xgkit.reading.frames import as_table, is_shots
-from xgkit.standings.adjustments import Deductions, Scores, given_scores, points_deducted
-from xgkit.standings.flags import hole_notes
+from xgkit.reading.load import Source, load_table
+from xgkit.standings.adjustments import Deductions, Scores
+from xgkit.standings.flags import missing_notes
+from xgkit.standings.official_season import OfficialSeason
 from xgkit.standings.simulation.results import SeasonReplay
 from xgkit.standings.simulation.season_simulation import (
     AtRates,
     FromShots,
-    Playout,
+    SeasonSimulation,
     check_teams,
     one_league,
 )
 from xgkit.standings.simulation.zones import Zones
-from xgkit.tables.chances import Chances, Rebounds
-from xgkit.tables.league_season import Campaign, known, pair
+from xgkit.tables.chances import Chances, Rebounds, add_up, as_rebounds, matches_of
+from xgkit.tables.league_season import LeagueSeason
+from xgkit.tables.matches import Matches, known
+from xgkit.tables.shots import Shots
 
 
 def replay_season(
-    shots: Any,
+    shots: Source,
     n_sims: int = 100_000,
     seed: int | None = None,
     *,
@@ -69,51 +72,51 @@ def replay_season(
         If the table is not valid, has no xG, or has several leagues and none is chosen.
     """
     n_sims, seed = as_count("n_sims", n_sims, 1, MAX_SIMS), as_seed(seed)
-    as_choice("rebounds", rebounds, ("chain", "independent"))
-    table = as_table(shots)
-    chances = Chances.of(table, rebounds) if is_shots(table) and "xg" in table else None
-    matches = chances.matches if chances else table
-    if not known(xg := pair(matches, "xg")).any():
-        raise InputError("no match has xG; a replay needs each shot's xG or each side's total")
-    everything = list(Campaign.split(matches))
-    chosen = one_league(everything, league, season)
-    with_xg = [campaign for campaign in chosen if known(xg[campaign.rows]).any()]
-    if not with_xg:
-        raise InputError(f"no match of {chosen[-1].label} has xG, so it cannot be replayed")
-    campaign = with_xg[-1]
-    check_teams(campaign)
-    given = as_rules(rules, sorted({other.league for other in everything}))
+    as_rebounds(rebounds)
+    table = load_table(shots)
+    chances = add_up(table, rebounds) if isinstance(table, Shots) else None
+    chosen = _newest_with_xg(chances.matches if chances else matches_of(table), league, season)
+    check_teams(chosen)
+    (official,) = OfficialSeason.of([chosen], rules, deductions, awarded)
 
-    xg = xg[campaign.rows]
-    ruled = given_scores("awarded", awarded, [campaign], matches)[campaign.rows]
-    pitch = pair(matches, "goals")[campaign.rows]
-    has_scores = known(pitch).any()
-    replayed = known(xg) & ~known(ruled) & (known(pitch) | ~has_scores)
-    real = np.where(np.isnan(ruled), pitch, ruled)
-    settled = np.where(replayed[:, None], np.nan, real)
-    _warn_of_holes(campaign, hole_notes(campaign, replayed | known(real), over=False))
+    has_scores = known(chosen.goals).any()
+    replayed = known(chosen.xg) & ~known(official.awarded) & (known(chosen.goals) | ~has_scores)
+    settled = np.where(replayed[:, None], np.nan, official.goals)
+    _warn_of_missing_matches(chosen, replayed | known(official.goals))
 
     again = np.flatnonzero(replayed)
-    how = "replayed from shots" if chances else "replayed as Poisson from total xG"
+    real = official.goals if has_scores else chosen.goals
+    simulation = SeasonSimulation(official, official.rules(final=True), real, settled)
+    if chances:
+        how = "replayed from shots"
+        simulation = replace(simulation, from_shots=_chances_of(chances, again, chosen.rows[again]))
+    else:
+        how = "replayed as Poisson from total xG"
+        rates = np.column_stack([chosen.xg[again], np.zeros(len(again))])
+        simulation = replace(simulation, at_rates=AtRates.of(again, rates))
     method = {how: len(again), "kept as scored": known(settled).sum()}
-    return Playout(
-        campaign,
-        choose_rules(given, campaign.league, campaign.season, final=True),
-        points_deducted([campaign], deductions)[campaign],
-        real if has_scores else pitch,
-        settled,
-        AtRates() if chances else AtRates(again, np.c_[xg[again], np.zeros(len(again))]),
-        _chances_of(chances, again, campaign.rows[again]) if chances else FromShots(),
-    ).run(SeasonReplay, zones, n_sims, seed, method)
+    return simulation.run(SeasonReplay, zones, n_sims, seed, method)
 
 
-def _warn_of_holes(campaign: Campaign, notes: list[str]) -> None:
-    short = [f"{team} ({note})" for team, note in zip(campaign.teams, notes, strict=True) if note]
+def _newest_with_xg(matches: Matches, league: str | None, season: int | str | None) -> LeagueSeason:
+    if not known(matches.xg).any():
+        raise InputError("no match has xG; a replay needs each shot's xG or each side's total")
+    seasons = one_league(matches, league, season)
+    with_xg = [each for each in seasons if known(each.xg).any()]
+    if not with_xg:
+        raise InputError(f"no match of {seasons[-1].title} has xG, so it cannot be replayed")
+    return with_xg[-1]
+
+
+def _warn_of_missing_matches(season: LeagueSeason, played: Mask) -> None:
+    notes = missing_notes(season, played, over=False)
+    short = [f"{team} ({note})" for team, note in zip(season.teams, notes, strict=True) if note]
     if short:
-        warn(f"the replay of {campaign.label} leaves out matches of {', '.join(short)}")
+        warn(f"the replay of {season.title} leaves out matches of {', '.join(short)}")
 
 
 def _chances_of(chances: Chances, matches: Integers, rows: Integers) -> FromShots:
+    """Return the chances of some `matches` of a season, which are `rows` of the whole table."""
     sides = np.stack([2 * rows, 2 * rows + 1], axis=1).ravel()
     starts, counts = chances.offsets[sides], np.diff(chances.offsets)[sides]
     offsets = np.r_[0, counts.cumsum()]

@@ -7,6 +7,7 @@ import pandas as pd
 
 from xgkit._display import Displayed
 from xgkit.errors import InputError
+from xgkit.tables.find_names import find_team
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,7 +62,7 @@ class SeasonOdds(Displayed):
 class SeasonReplay(SeasonOdds):
     """How a season might have ended, given the chances that were made.
 
-    Where the matches have scores, `summary` also has `luck` (`points` less `points_mean`),
+    Where the matches have scores, `summary` also has `luck` (`points` minus `points_mean`),
     `p_at_least` and `p_at_most` (the shares of replays with at least and at most the real points)
     and `once_in`, one over the smaller of the two and at most `n_sims`.
     """
@@ -76,9 +77,7 @@ class SeasonReplay(SeasonOdds):
         """
         if "luck" not in self.summary:
             raise InputError("the shots have no scores, so there is no real total to judge")
-        if not isinstance(team, str) or team not in self.positions.index:
-            names = ", ".join(sorted(self.positions.index))
-            raise InputError(f"{team!r} is no team of this season; it has {names}")
+        team = find_team(team, self.positions.index, "this season")
         (row,) = self.summary[self.summary["team"] == team].to_dict("records")
         facts = f"{team} took {row['points']} points from chances worth {row['points_mean']:.1f}"
         return f"{facts}: {self._rarity(row['p_at_least'], row['p_at_most'])}."

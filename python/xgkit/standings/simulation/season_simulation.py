@@ -1,7 +1,7 @@
-"""What replays and forecasts share: one season, its rulings, and the call to the kernel."""
+"""Play a season many times and tabulate the endings. Replays and forecasts both end here."""
 
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -9,14 +9,16 @@ from numpy.typing import NDArray
 
 from xgkit import _core
 from xgkit._arguments import Floats, Integers
+from xgkit._text import counted
 from xgkit.competitions.tie_breaks import LeagueRules
 from xgkit.errors import InputError
 from xgkit.limits import MAX_SEASON_TEAMS
-from xgkit.standings.flags import match_note
+from xgkit.standings.official_season import OfficialSeason
 from xgkit.standings.simulation.results import SeasonOdds, SeasonReplay
 from xgkit.standings.simulation.zones import Zones, as_zones
-from xgkit.standings.table_columns import standings
-from xgkit.tables.league_season import Campaign, known, select
+from xgkit.tables.frames import labelled_if_synthetic
+from xgkit.tables.league_season import LeagueSeason, choose_seasons
+from xgkit.tables.matches import Matches, known
 from xgkit.tables.schema import UNKNOWN_TEAM
 
 _Result = TypeVar("_Result", bound=SeasonOdds)
@@ -26,91 +28,85 @@ _LUCK = ("luck", "p_at_least", "p_at_most", "once_in")
 _COLUMNS = ("team", "points_mean", *_INTERVAL, "position_mean", *_REAL, *_LUCK)
 
 
-def _no_matches() -> Integers:
-    return np.zeros(0, np.int64)
+class AtRates(NamedTuple):
+    """Some `matches` of a season, which are played at fixed goal rates."""
+
+    matches: Integers = np.zeros(0, np.int64)
+    home: Floats = np.zeros(0)
+    away: Floats = np.zeros(0)
+    rho: Floats = np.zeros(0)
+
+    @classmethod
+    def of(cls, matches: Integers, rates: Floats) -> Self:
+        """Take a row of home rate, away rate and rho for each match."""
+        return cls(matches, *np.ascontiguousarray(rates.T))
 
 
-@dataclass(frozen=True)
-class AtRates:
-    """Matches of a campaign, with a row of home rate, away rate and rho for each."""
+class FromShots(NamedTuple):
+    """Some `matches` of a season, which are replayed from chances laid out as in `Chances`."""
 
-    matches: Integers = field(default_factory=_no_matches)
-    rates: Floats = field(default_factory=lambda: np.zeros((0, 3)))
-
-
-@dataclass(frozen=True)
-class FromShots:
-    """Matches of a campaign, with their chances."""
-
-    matches: Integers = field(default_factory=_no_matches)
-    xg: Floats = field(default_factory=lambda: np.zeros(0))
-    offsets: Integers = field(default_factory=lambda: np.zeros(1, np.int64))
+    matches: Integers = np.zeros(0, np.int64)
+    xg: Floats = np.zeros(0)
+    offsets: Integers = np.zeros(1, np.int64)
 
 
-@dataclass(frozen=True)
-class AtRatings:
-    """Matches of a campaign, with the normal distribution that their ratings are drawn from."""
+class AtRatings(NamedTuple):
+    """Some `matches` of a season, which are played at ratings drawn afresh for each season.
+
+    The ratings are normal, and `factor` is the Cholesky factor of their covariance, row by row.
+    """
 
     matches: Integers
     neutral: list[bool]
     mean: Floats
-    covariance: Floats
+    factor: Floats
     rho: float
-
-    def for_kernel(self) -> tuple[Floats, Floats, float, list[bool]]:
-        """Return the mean, a square root of the covariance, rho and the venues."""
-        # Ratings that sum to zero have a singular covariance, which this much makes regular.
-        factor = np.linalg.cholesky(self.covariance + 1e-10 * np.eye(len(self.mean)))
-        return (
-            np.ascontiguousarray(self.mean),
-            np.ravel(factor).astype(float),
-            self.rho,
-            self.neutral,
-        )
 
 
 def one_league(
-    campaigns: list[Campaign], league: str | None, season: int | str | None
-) -> list[Campaign]:
+    matches: Matches, league: str | None, season: int | str | None
+) -> list[LeagueSeason]:
     """Return the chosen seasons, oldest first, which must be of one league."""
-    chosen = select(campaigns, league, season)
-    leagues = sorted({campaign.league for campaign in chosen})
+    chosen = choose_seasons(matches, league, season)
+    leagues = sorted({each.league for each in chosen})
     if len(leagues) > 1:
         raise InputError(f"the table holds {', '.join(leagues)}; choose one with league=")
     return chosen
 
 
-def check_teams(campaign: Campaign) -> None:
+def check_teams(season: LeagueSeason) -> None:
     """Refuse a league too large to simulate, or one that does not name all its teams."""
-    if UNKNOWN_TEAM in campaign.teams:
+    if UNKNOWN_TEAM in season.teams:
         raise InputError(
-            f"a match of {campaign.label} names only one of its teams; a season needs both, "
+            f"a match of {season.title} names only one of its teams; a season needs both, "
             "so add an opponent column, or home_team and away_team"
         )
-    if len(campaign.teams) > MAX_SEASON_TEAMS:
+    if len(season.teams) > MAX_SEASON_TEAMS:
         raise InputError(
-            f"{campaign.label} has {len(campaign.teams):,} teams, but a simulated season can have "
+            f"{season.title} has {len(season.teams):,} teams, but a simulated season can have "
             f"{MAX_SEASON_TEAMS}; if these are several leagues, add a league column"
         )
 
 
 @dataclass(frozen=True)
-class Playout:
+class SeasonSimulation:
     """A season to be played many times.
 
     Attributes
     ----------
-    real, settled
-        The score of each of the campaign's matches, or NaN: in the real table, and in every
-        simulated one.
+    real
+        Each match's score in the real table, or NaN.
+    settled
+        Each match's score in every simulated table, or NaN.
+    at_rates, from_shots, at_ratings
+        The matches that are played, by how their goals are drawn.
     """
 
-    campaign: Campaign
+    official: OfficialSeason
     rules: LeagueRules
-    deducted: Integers
     real: Floats
     settled: Floats
-    at_rates: AtRates
+    at_rates: AtRates = field(default_factory=AtRates)
     from_shots: FromShots = field(default_factory=FromShots)
     at_ratings: AtRatings | None = None
 
@@ -118,58 +114,51 @@ class Playout:
         self, kind: type[_Result], zones: Zones, n_sims: int, seed: int, method: dict[str, int]
     ) -> _Result:
         """Simulate and tabulate. `method` counts the matches by how they are played."""
-        campaign = self.campaign
-        spans = as_zones(zones, len(campaign.teams), _COLUMNS)
+        season = self.official.season
+        spans = as_zones(zones, len(season.teams), _COLUMNS)
         places, totals, counts = self._simulate(n_sims, seed)
         columns: dict[str, NDArray[Any]] = {"points_mean": counts @ totals / n_sims}
         for name, share in _INTERVAL.items():
             columns[name] = totals[(counts.cumsum(axis=1) >= share * n_sims).argmax(axis=1)]
-        numbers = np.arange(1, len(campaign.teams) + 1)
+        numbers = np.arange(1, len(season.teams) + 1)
         columns["position_mean"] = places @ numbers / n_sims
         for name, (first, last) in spans.items():
             columns[name] = places[:, first - 1 : last].sum(axis=1) / n_sims
         if kind is not SeasonReplay or known(self.real).any():
-            table = standings(campaign, self.real, self.rules, self.deducted)
+            table = self.official.standings(self.real, self.rules)
             columns |= {name: table[name] for name in _REAL}
             if kind is SeasonReplay:
                 columns |= _luck(table["points"], totals, counts, n_sims)
 
         order = np.argsort(columns["position_mean"], kind="stable")
-        teams = pd.Index([campaign.teams[team] for team in order], name="team")
+        teams = pd.Index([season.teams[team] for team in order], name="team")
         summary = {"team": teams.copy()} | {name: values[order] for name, values in columns.items()}
-        ways = ", ".join(match_note(count, how) for how, count in method.items() if count)
+        ways = ", ".join(
+            f"{counted(count, 'match')} {how}" for how, count in method.items() if count
+        )
         return kind(
-            summary=pd.DataFrame(summary, copy=False),
+            summary=labelled_if_synthetic(pd.DataFrame(summary, copy=False), [season.league]),
             positions=pd.DataFrame(
                 places[order] / n_sims, teams, pd.Index(numbers, name="position")
             ),
             points=pd.DataFrame(counts[order] / n_sims, teams, pd.Index(totals, name="points")),
             zones=spans,
-            league=campaign.league,
-            season=campaign.season,
+            league=season.league,
+            season=season.year,
             n_sims=n_sims,
             seed=seed,
-            method=f"{campaign.label}, {n_sims:,} times: {ways}",
+            method=f"{season.title}, {n_sims:,} times: {ways}",
         )
 
     def _simulate(self, n_sims: int, seed: int) -> tuple[Integers, Integers, Integers]:
-        """Return each team's count of each place, the totals reached, and its count of each."""
-        campaign, shots, rated = self.campaign, self.from_shots, self.at_ratings
-        settled = np.flatnonzero(known(self.settled))
-        groups = [settled, self.at_rates.matches, shots.matches]
-        matches = np.concatenate([*groups, rated.matches] if rated else groups)
-        goals = self.settled[settled].astype(np.int64).ravel()
-        home_rate, away_rate, rho = np.ascontiguousarray(self.at_rates.rates.T)
-        places, gained = _core.simulate_season(
-            (campaign.home[matches], campaign.away[matches], goals, self.deducted, self.rules),
-            (home_rate, away_rate, rho),
-            (shots.xg, shots.offsets),
-            rated.for_kernel() if rated else None,
-            n_sims,
-            seed,
-        )
+        """Return how often each team took each place, the points reached, and how often by each."""
+        groups = self.at_rates, self.from_shots, self.at_ratings
+        to_play = (group.matches for group in groups if group is not None)
+        league = self.official.results(self.settled, self.rules, *to_play)
+        endings = _core.simulate_season(league, *groups, n_sims, seed)
+        places, gained = endings["places"], endings["points_gained"]
         team, gain = np.nonzero(gained)
-        total = standings(campaign, self.settled, self.rules, self.deducted)["points"][team] + gain
+        total = self.official.standings(self.settled, self.rules)["points"][team] + gain
         totals = np.arange(total.min(), total.max() + 1)
         counts = np.zeros((len(gained), len(totals)), np.int64)
         counts[team, total - totals[0]] = gained[team, gain]

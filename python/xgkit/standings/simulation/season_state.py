@@ -1,48 +1,46 @@
-"""The rest of a season, as it looked on some day."""
+"""A season in progress, which can be played out from any day."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-import pandas as pd
 
-from xgkit._arguments import DAY, Floats, Integers, as_flag
-from xgkit.competitions.tie_breaks import LeagueRules, Rules, as_rules, choose_rules, was_stopped
+from xgkit._arguments import Floats, as_flag
+from xgkit.competitions.tie_breaks import Rules
 from xgkit.errors import InputError
-from xgkit.models.protocols import Model
-from xgkit.reading.frames import as_matches
-from xgkit.standings.adjustments import Deductions, Scores, given_scores, points_deducted
-from xgkit.standings.simulation import schedule as fixtures
-from xgkit.standings.simulation import strengths
+from xgkit.models.default_model import best_model
+from xgkit.models.protocols import Model, RatingModel
+from xgkit.models.rating_inputs import Moment
+from xgkit.standings.adjustments import Deductions, Scores, given_scores
+from xgkit.standings.official_season import OfficialSeason
+from xgkit.standings.progress import check_fixture_list, latest_seasons, unlisted_fixtures
+from xgkit.standings.simulation.fixture_dates import matches_known_on
 from xgkit.standings.simulation.results import SeasonOdds
 from xgkit.standings.simulation.season_simulation import (
     AtRates,
-    AtRatings,
-    Playout,
+    SeasonSimulation,
     check_teams,
     one_league,
 )
+from xgkit.standings.simulation.strengths import given_rates, predicted_rates, ratings_to_draw
 from xgkit.standings.simulation.zones import Zones
-from xgkit.tables.league_season import (
-    Campaign,
-    Mask,
-    before,
-    calendar_days,
-    known,
-    pair,
-    require_dates,
-)
+from xgkit.tables.league_season import LeagueSeason, each_season
+from xgkit.tables.matches import Matches, known
 
 
 @dataclass(frozen=True)
-class Remainder:
-    """A chosen season and the user's rulings on it, ready to be played from any day."""
+class SeasonState:
+    """The chosen season, with the user's checked arguments.
 
-    matches: pd.DataFrame
-    campaign: Campaign
-    rules: dict[str, LeagueRules]
-    deducted: Integers
-    official: Floats
+    Attributes
+    ----------
+    supposed
+        For each match, the score that the user wants to suppose, or NaN.
+    rates
+        For each match, the user's own home rate, away rate and rho, or NaN.
+    """
+
+    official: OfficialSeason
     supposed: Floats
     rates: Floats
     zones: Zones
@@ -50,7 +48,7 @@ class Remainder:
     @classmethod
     def of(
         cls,
-        source: Any,
+        matches: Matches,
         day: np.datetime64 | None,
         *,
         league: str | None = None,
@@ -63,118 +61,79 @@ class Remainder:
         zones: Zones = None,
     ) -> Self:
         """Choose the season that runs on `day`, or else the newest, and check the arguments."""
-        matches = as_matches(source)
-        everything = list(Campaign.split(matches))
-        chosen = one_league(everything, league, season)
-        running = [] if day is None else [c for c in chosen if (c.day >= day).any()]
-        campaign = running[0] if running else chosen[-1]
-        check_teams(campaign)
+        seasons = one_league(matches, league, season)
+        running = [] if day is None else [each for each in seasons if (each.day >= day).any()]
+        chosen = running[0] if running else seasons[-1]
+        check_teams(chosen)
         if fill_fixtures is not None and as_flag("fill_fixtures", fill_fixtures):
-            matches = fixtures.with_unlisted(matches, campaign)
-            everything = list(Campaign.split(matches))
-            (campaign,) = (c for c in everything if campaign.rows[0] in c.rows)
-        goals = pair(matches, "goals")[campaign.rows]
-        if not known(goals).any() and known(pair(matches, "xg"))[campaign.rows].any():
+            chosen = _with_unlisted_fixtures(chosen)
+        if not known(chosen.goals).any() and known(chosen.xg).any():
             raise InputError(
-                f"{campaign.label} has xG but no scores, so there is no table to go on from; "
+                f"{chosen.title} has xG but no scores, so there is no table to go on from; "
                 "add home_goals and away_goals, or use replay_season"
             )
-        rates = strengths.rates_in(matches, campaign.rows)
-        if fill_fixtures is None and not was_stopped(campaign.league, campaign.season, day):
-            to_play = ~(known(goals) & before(campaign, day))
-            newest = [c for c in everything if c.league == campaign.league][-1]
-            fixtures.check_complete(campaign, to_play, known(rates), over=campaign is not newest)
-        ruled = given_scores("awarded", awarded, [campaign], matches)[campaign.rows]
-        return cls(
-            matches=matches,
-            campaign=campaign,
-            rules=as_rules(rules, sorted({other.league for other in everything})),
-            deducted=points_deducted([campaign], deductions)[campaign],
-            official=np.where(np.isnan(ruled), goals, ruled),
-            supposed=given_scores("results", results, [campaign], matches)[campaign.rows],
-            rates=rates,
-            zones=zones,
-        )
+        rates = given_rates(chosen)
+        if fill_fixtures is None and not chosen.format.was_stopped(day):
+            to_play = ~(known(chosen.goals) & chosen.before(day))
+            over = chosen not in latest_seasons(matches)
+            check_fixture_list(chosen, to_play, known(rates), over=over)
+        (official,) = OfficialSeason.of([chosen], rules, deductions, awarded)
+        return cls(official, given_scores("results", results, [chosen])[chosen], rates, zones)
 
     def play(
         self, model: Model | None, day: np.datetime64 | None, n_sims: int, seed: int
     ) -> SeasonOdds:
         """Keep the results from before `day`, or all of them, and play the rest."""
-        campaign = self.campaign
+        season = self.official.season
         if day is not None:
-            require_dates(self.matches, known(pair(self.matches, "goals")))
-        real = np.where(before(campaign, day)[:, None], self.official, np.nan)
+            reason = "as_of needs the day of every played match"
+            season.matches.require_dates(reason, season.matches.played)
+        real = np.where(season.before(day)[:, None], self.official.goals, np.nan)
         settled = np.where(np.isnan(self.supposed), real, self.supposed)
         to_play = np.flatnonzero(~known(settled))
+        rates, supposed = self.rates[to_play], known(self.supposed).sum()
         method = {
-            "played" if day is None else f"played before {day}": known(settled).sum()
-            - known(self.supposed).sum(),
-            "supposed": known(self.supposed).sum(),
+            "played" if day is None else f"played before {day}": known(settled).sum() - supposed,
+            "supposed": supposed,
+            "at the given rates": known(rates).sum(),
         }
 
-        rates = self.rates[to_play]
-        method["at the given rates"] = known(rates).sum()
-        at_ratings: AtRatings | None = None
-        if not known(rates).all():
-            table, start = self._seen_by_models(day, ~known(real))
-            if model is not None and not hasattr(model, "outlook"):
-                open_ = ~known(rates)
-                rates[open_] = strengths.predicted_rates(
-                    model, table, campaign.rows[to_play[open_]]
-                )
-                method[f"at {model.name}'s rates"] = known(rates[open_]).sum()
-                model = None
-            if len(rated := to_play[~known(rates)]):
-                name, at_ratings = strengths.drawn_ratings(
-                    model, table, campaign, rated, start, (~known(real)).mean()
-                )
-                method[f"at ratings drawn from {name}"] = len(rated)
-        return Playout(
-            campaign,
-            choose_rules(self.rules, campaign.league, campaign.season, final=not len(to_play)),
-            self.deducted,
+        at_ratings = None
+        if (unrated := ~known(rates)).any():
+            matches, start = matches_known_on(season, day, ~known(real))
+            if model is not None and not isinstance(model, RatingModel):
+                rates[unrated] = predicted_rates(model, matches, season.rows[to_play[unrated]])
+                method[f"at {model.name}'s rates"] = known(rates[unrated]).sum()
+            if len(rest := to_play[~known(rates)]):
+                timeline = matches.in_league(season.league).timeline()
+                rater = model if isinstance(model, RatingModel) else best_model(timeline)
+                ratings = rater.rating_distribution(timeline, Moment.of(season, start))
+                at_ratings = ratings_to_draw(ratings, season, rest, (~known(real)).mean())
+                method[f"at ratings drawn from {rater.name}"] = len(rest)
+        return SeasonSimulation(
+            self.official,
+            self.official.rules(final=not len(to_play)),
             real,
             settled,
-            AtRates(to_play[known(rates)], rates[known(rates)]),
+            at_rates=AtRates.of(to_play[known(rates)], rates[known(rates)]),
             at_ratings=at_ratings,
         ).run(SeasonOdds, self.zones, n_sims, seed, method)
 
-    def _seen_by_models(
-        self, day: np.datetime64 | None, to_come: Mask
-    ) -> tuple[pd.DataFrame, np.datetime64]:
-        """Return the table with nothing that is not yet known, and the day to rate the teams on.
 
-        Every fixture is given a day after the last result, so that all results inform it.
-        """
-        campaign, table = self.campaign, self.matches.reset_index(drop=True)
-        dates = table["date"].to_numpy("datetime64[s]", copy=True)
-        scored = known(pair(table, "goals"))
-        if np.isnat(dates[scored]).any() or np.isnat(dates).all():
-            raise InputError(
-                "a model needs the date of every played match; add a date column, "
-                "or give each fixture a home_rate and an away_rate"
-            )
-        days_played = calendar_days(table)[scored]
-        start = self._next_day(
-            days_played if day is None else days_played[days_played < day], to_come
-        )
-        day = start if day is None else day
-        days = campaign.day.copy()
-        days[to_come] = fixtures.fixture_days(campaign, to_come, day)
-        moved = to_come & (days != campaign.day)
-        dates[campaign.rows[moved]] = days[moved]
-        dates[np.isnat(dates)] = day
-        table["date"] = dates
-        return fixtures.known_before(table, day), start
-
-    def _next_day(self, days_played: Any, to_come: Mask) -> np.datetime64:
-        """Return the day after the season's last result, or else the day that it starts."""
-        own = self.campaign.day
-        dated = ~np.isnat(own)
-        if (dated & ~to_come).any():
-            return np.datetime64(own[dated & ~to_come].max() + DAY, "D")
-        if dated.any():
-            return np.datetime64(own[dated].min(), "D")
-        if not len(days_played):
-            raise InputError(f"{self.campaign.label} has no dates and no results to learn from")
-        return np.datetime64(days_played.max() + DAY, "D")
+def _with_unlisted_fixtures(season: LeagueSeason) -> LeagueSeason:
+    """Return the season as part of a longer table, in which it has all its fixtures."""
+    home, away = unlisted_fixtures(season)
+    if not len(home):
+        return season
+    matches, like = season.matches, np.full(len(home), season.rows[0])
+    fixtures = matches.new_fixtures(
+        league=matches.league[like],
+        season=matches.season[like],
+        date=np.full(len(home), "NaT", matches.date.dtype),
+        home=season.team_numbers[home],
+        away=season.team_numbers[away],
+    )
+    seasons = each_season(Matches.concat([matches, fixtures]))
+    return next(
+        each for each in seasons if (each.league, each.year) == (season.league, season.year)
+    )

@@ -12,15 +12,17 @@ from xgkit.competitions.tie_breaks import Rules
 from xgkit.errors import InputError
 from xgkit.limits import MAX_SIMS
 from xgkit.models.protocols import Model, check_model
+from xgkit.reading.load import Source, load_matches
 from xgkit.standings.adjustments import Deductions, Scores
+from xgkit.standings.official_season import OfficialSeason
 from xgkit.standings.simulation.results import SeasonOdds
-from xgkit.standings.simulation.season_state import Remainder
+from xgkit.standings.simulation.season_state import SeasonState
 from xgkit.standings.simulation.zones import Zones
-from xgkit.tables.league_season import known
+from xgkit.tables.matches import known
 
 
 def simulate_season(
-    matches: Any,
+    matches: Source,
     model: Model | None = None,
     as_of: Day | None = None,
     n_sims: int = 100_000,
@@ -81,8 +83,8 @@ def simulate_season(
     day = None if as_of is None else as_day("as_of", as_of)
     if model is not None:
         check_model(model)
-    remainder = Remainder.of(
-        matches,
+    state = SeasonState.of(
+        load_matches(matches),
         day,
         league=league,
         season=season,
@@ -93,11 +95,11 @@ def simulate_season(
         awarded=awarded,
         zones=zones,
     )
-    return remainder.play(model, day, n_sims, seed)
+    return state.play(model, day, n_sims, seed)
 
 
 def title_odds_over_time(
-    matches: Any,
+    matches: Source,
     model: Model | None = None,
     *,
     days: Iterable[Day] | None = None,
@@ -137,22 +139,22 @@ def title_odds_over_time(
     if "as_of" in options:
         raise InputError("as_of is one day; list the days to run in days")
     chosen = [] if days is None else sorted({as_day("a day", day) for day in days})
-    remainder = Remainder.of(matches, chosen[0] if chosen else None, **options)
-    chosen = _weekly(remainder) if days is None else chosen
+    state = SeasonState.of(load_matches(matches), chosen[0] if chosen else None, **options)
+    chosen = _weekly_days(state.official) if days is None else chosen
     if not chosen:
         raise InputError(
-            f"there are no days to run {remainder.campaign.label} from; it needs dates"
+            f"there are no days to run {state.official.season.title} from; it needs dates"
         )
-    summaries = [remainder.play(model, day, n_sims, seed).summary for day in chosen]
+    summaries = [state.play(model, day, n_sims, seed).summary for day in chosen]
     table = pd.concat(summaries, ignore_index=True)
     table.insert(0, "date", np.repeat(np.array(chosen, "datetime64[s]"), len(summaries[0])))
     return table
 
 
-def _weekly(remainder: Remainder) -> list[np.datetime64]:
-    days = remainder.campaign.day
+def _weekly_days(official: OfficialSeason) -> list[np.datetime64]:
+    days = official.season.day
     dated = ~np.isnat(days)
-    played = days[dated & known(remainder.official)]
+    played = days[dated & known(official.goals)]
     fridays = np.busday_offset(played + DAY, 0, roll="forward", weekmask="Fri")
     ends = np.minimum(fridays, played.max() + DAY) if len(played) else fridays
     return list(np.unique(np.concatenate([np.sort(days[dated])[:1], ends])))

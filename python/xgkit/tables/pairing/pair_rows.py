@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xgkit._arguments import Floats, Integers
-from xgkit.tables.pairing.fixture_list import NO_SCORE, Fixtures, agreement, within
+from xgkit.tables.pairing.fixture_list import NO_SCORE, FixtureList, agreement, within
 from xgkit.tables.pairing.pair_teams import UNPAIRED
 
 #: Days apart within which two rows are one match: whatever their scores, and unless those differ.
@@ -22,7 +22,7 @@ class Links(NamedTuple):
     agreement: Integers
 
 
-def link_rows(ours: Fixtures, theirs: Fixtures, partner: Integers) -> Links:
+def link_rows(ours: FixtureList, theirs: FixtureList, partner: Integers) -> Links:
     """Return the rows that have the same home and away teams, and dates and scores that fit."""
     our_keys, their_keys = _keys(ours.teams, ours), _keys(partner[theirs.teams], ours)
     i, j = within(our_keys, their_keys)
@@ -64,11 +64,11 @@ def closest(links: Links) -> Links:
     return Links._make(field[best] for field in links)
 
 
-def same_season(ours: Fixtures, theirs: Fixtures) -> bool:
+def same_season(ours: FixtureList, theirs: FixtureList) -> bool:
     """Return whether two lists may be of one season, going by their labels."""
     return ours.season is None or theirs.season is None or ours.season == theirs.season
 
 
-def _keys(teams: Integers, ours: Fixtures) -> Floats:
+def _keys(teams: Integers, ours: FixtureList) -> Floats:
     home, away = teams.T
     return np.where((home == UNPAIRED) | (away == UNPAIRED), np.nan, home * len(ours.names) + away)

@@ -4,32 +4,32 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 import numpy as np
-import pandas as pd
 
 from xgkit.competitions.leagues import UNKNOWN_LEAGUE, find_league
-from xgkit.tables.pairing.fixture_list import Fixtures, split
+from xgkit.tables.matches import Matches
+from xgkit.tables.pairing.fixture_list import FixtureList, fixture_lists
 from xgkit.tables.pairing.pair_rows import MOVED_DATE, Links, closest, link_rows, same_season
 from xgkit.tables.pairing.pair_teams import UNPAIRED, Spellings, pair_teams
 
 
 @dataclass(eq=False)
-class Season:
+class SeasonPairing:
     """One league and season of ours, and what the search for its teams found."""
 
-    fixtures: Fixtures
-    compared: list[Fixtures]
+    fixtures: FixtureList
+    compared: list[FixtureList]
     found: set[str] = field(default_factory=set)
     spare: set[str] = field(default_factory=set)  # their names that were left over
     doubtful: set[tuple[str, str]] = field(default_factory=set)
 
 
 def pair_tables(
-    ours: pd.DataFrame, theirs: pd.DataFrame, aliases: Spellings
-) -> tuple[Links, list[Season]]:
+    ours: Matches, theirs: Matches, aliases: Spellings
+) -> tuple[Links, list[SeasonPairing]]:
     """Return the rows of two matches tables that are one match, and how each season fared."""
-    our_lists = split(ours)
+    our_lists = fixture_lists(ours)
     their_lists = defaultdict(list)
-    for fixtures in split(theirs):
+    for fixtures in fixture_lists(theirs):
         their_lists[fixtures.league].append(fixtures)
     our_leagues = {fixtures.league for fixtures in our_lists}
     offered = {
@@ -45,7 +45,9 @@ def pair_tables(
     links, seasons = [Links(nothing, nothing, np.zeros(0), nothing)], []
     learnt: dict[tuple[str, str], set[tuple[str, str]]] = defaultdict(set)
     for fixtures in our_lists:  # long seasons come first, and teach their names to short ones
-        season = Season(fixtures, [f for f in offered[fixtures.league] if _overlap(fixtures, f)])
+        season = SeasonPairing(
+            fixtures, [f for f in offered[fixtures.league] if _overlap(fixtures, f)]
+        )
         for other in season.compared:
             links.append(_compare(season, other, aliases, learnt[fixtures.league, other.league]))
         seasons.append(season)
@@ -53,7 +55,7 @@ def pair_tables(
 
 
 def _compare(
-    season: Season, theirs: Fixtures, aliases: Spellings, learnt: set[tuple[str, str]]
+    season: SeasonPairing, theirs: FixtureList, aliases: Spellings, learnt: set[tuple[str, str]]
 ) -> Links:
     ours = season.fixtures
     teams = pair_teams(ours, theirs, aliases, learnt)
@@ -86,7 +88,7 @@ def _leagues_to_try(league: str, ours: set[str], theirs: set[str]) -> list[str]:
     return sorted(unclaimed | unnamed)
 
 
-def _overlap(ours: Fixtures, theirs: Fixtures) -> bool:
+def _overlap(ours: FixtureList, theirs: FixtureList) -> bool:
     """Return whether two lists can share a match. Dates overrule the seasons' labels."""
     if np.isinf(ours.span[0]) or np.isinf(theirs.span[0]):
         return same_season(ours, theirs)

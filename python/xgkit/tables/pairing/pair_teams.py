@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from xgkit._arguments import Floats, Integers
 from xgkit.competitions.leagues import find_league
-from xgkit.tables.pairing import shared_results as results
-from xgkit.tables.pairing.fixture_list import Fixtures, agreement, within
+from xgkit.tables.pairing import shared_results
+from xgkit.tables.pairing.fixture_list import FixtureList, agreement, within
 from xgkit.tables.pairing.similar_names import Likeness, likeness
 
 UNPAIRED = -1
@@ -33,7 +33,7 @@ class PairedTeams:
 
 
 def pair_teams(
-    ours: Fixtures, theirs: Fixtures, aliases: Spellings, learnt: Spellings
+    ours: FixtureList, theirs: FixtureList, aliases: Spellings, learnt: Spellings
 ) -> PairedTeams:
     """Pair the teams of two lists. `aliases` are orders; `learnt` comes from other seasons."""
     search = _Search(ours, theirs)
@@ -47,7 +47,7 @@ def pair_teams(
     alike = search.compare_names(learnt)
     search.accept(alike, Likeness.ABBREVIATED)
     if not search.finished():
-        opponents = results.by_opponent(ours, theirs, search.partner)
+        opponents = shared_results.by_opponent(ours, theirs, search.partner)
         search.accept(opponents, _CONVINCING_RESULTS, lead=2)
     search.follow_fixtures(alike)
     doubtful = [] if search.mostly_paired() else search.match_whole_lists()
@@ -65,7 +65,7 @@ def _unrivalled(evidence: Floats, lead: float = 1) -> NDArray[np.bool_]:
     return wins
 
 
-def _has_every_team(fixtures: Fixtures) -> bool:
+def _has_every_team(fixtures: FixtureList) -> bool:
     """Return whether a list has two rounds or more, or one whole round of a usual league."""
     league = find_league(fixtures.league)
     usual_size = (
@@ -77,10 +77,10 @@ def _has_every_team(fixtures: Fixtures) -> bool:
 class _Search:
     """The teams paired so far. Matrices are our teams by theirs."""
 
-    def __init__(self, ours: Fixtures, theirs: Fixtures) -> None:
+    def __init__(self, ours: FixtureList, theirs: FixtureList) -> None:
         self.ours, self.theirs = ours, theirs
         self.partner = np.full(len(theirs.names), UNPAIRED)
-        self.record = results.by_day(ours, theirs, days_apart=1)
+        self.record = shared_results.by_day(ours, theirs, days_apart=1)
 
     def free(self) -> NDArray[np.bool_]:
         """Return where neither team is paired yet."""
@@ -171,12 +171,12 @@ class _Search:
 
         Return their teams that were paired on a single result.
         """
-        shared, listed = results.overlap(self.ours, self.theirs)
+        shared, listed = shared_results.overlap(self.ours, self.theirs)
         if shared >= _CONVINCING_RESULTS and shared >= 0.8 * listed:
             self.accept(self.record, least=3 if shared < listed else 2)
         # If each list lacked a match, two different ones could share a day and a score.
         whole = _has_every_team(self.ours) or _has_every_team(self.theirs)
         if not (whole and shared == listed >= _MATCHES_OF_ONE_LEAGUE):
             return []
-        same_day = results.by_day(self.ours, self.theirs, days_apart=0)
+        same_day = shared_results.by_day(self.ours, self.theirs, days_apart=0)
         return [team for team in self.accept(same_day, least=1) if same_day[:, team].max() == 1]

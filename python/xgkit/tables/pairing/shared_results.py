@@ -8,10 +8,10 @@ from collections import Counter
 import numpy as np
 
 from xgkit._arguments import Floats, Integers
-from xgkit.tables.pairing.fixture_list import NO_SCORE, Fixtures, agreement, within
+from xgkit.tables.pairing.fixture_list import NO_SCORE, FixtureList, agreement, within
 
 
-def by_day(ours: Fixtures, theirs: Fixtures, days_apart: int) -> Floats:
+def by_day(ours: FixtureList, theirs: FixtureList, days_apart: int) -> Floats:
     """Count matches with the same day, venue and score, less those that share only the day."""
     i, j = within(_played_days(ours), _played_days(theirs), days_apart)
     us, them = ours.teams[i], theirs.teams[j]
@@ -20,7 +20,7 @@ def by_day(ours: Fixtures, theirs: Fixtures, days_apart: int) -> Floats:
     return same_venue - _tally(ours, theirs, us, them[:, ::-1], np.ones_like(shared))
 
 
-def by_opponent(ours: Fixtures, theirs: Fixtures, partner: Integers) -> Floats:
+def by_opponent(ours: FixtureList, theirs: FixtureList, partner: Integers) -> Floats:
     """Count equal scores against teams that are already paired, which needs no dates."""
     evidence = np.zeros((len(ours.names), len(theirs.names)))
     for side in (0, 1):
@@ -32,23 +32,25 @@ def by_opponent(ours: Fixtures, theirs: Fixtures, partner: Integers) -> Floats:
     return evidence
 
 
-def overlap(ours: Fixtures, theirs: Fixtures) -> tuple[int, int]:
+def overlap(ours: FixtureList, theirs: FixtureList) -> tuple[int, int]:
     """Return how many (day, score) the lists share, and the longer's count, where both run."""
     a, b = (_results_during(*lists) for lists in ((ours, theirs), (theirs, ours)))
     return (a & b).total(), max(a.total(), b.total())
 
 
-def _results_during(fixtures: Fixtures, other: Fixtures) -> Counter[tuple[float, int]]:
+def _results_during(fixtures: FixtureList, other: FixtureList) -> Counter[tuple[float, int]]:
     day = _played_days(fixtures)
     during = (day >= other.span[0]) & (day <= other.span[1])
     return Counter(zip(day[during].tolist(), fixtures.score[during].tolist(), strict=True))
 
 
-def _played_days(fixtures: Fixtures) -> Floats:
+def _played_days(fixtures: FixtureList) -> Floats:
     return np.where(fixtures.score == NO_SCORE, np.nan, fixtures.day)
 
 
-def _tally(ours: Fixtures, theirs: Fixtures, us: Integers, them: Integers, by: Floats) -> Floats:
+def _tally(
+    ours: FixtureList, theirs: FixtureList, us: Integers, them: Integers, by: Floats
+) -> Floats:
     shape = len(ours.names), len(theirs.names)
     totals = np.bincount((us * shape[1] + them).ravel(), by, shape[0] * shape[1])
     return totals.astype(np.float64).reshape(shape)

@@ -1,11 +1,12 @@
 """Say how alike two spellings of a team are. Likeness is evidence, never proof."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
+
+from xgkit._text import without_accents
 
 _STROKED = str.maketrans("øæłđ\u0131", "oaldi")  # letters that Unicode does not decompose
 
@@ -50,8 +51,7 @@ def likeness(ours: str, theirs: str) -> Likeness:
 @lru_cache(maxsize=8192)
 def _parse(name: str) -> _Name:
     # No club's name is this long, and the cost of comparing grows with the square of the length.
-    decomposed = unicodedata.normalize("NFKD", name[:200]).casefold()
-    text = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+    text = without_accents(name[:200])
     text = re.sub(r"(?<=[aou])e(?=\w)", "", text.translate(_STROKED))  # ü is written u or ue
     words = tuple(re.findall(r"\d+|[^\W\d_]+", text))
     letters, initials = "".join(words), "".join(word[0] for word in words)

@@ -1,0 +1,96 @@
+"""The heading and number format of each column, for the command line and the report alike."""
+
+from typing import NamedTuple
+
+
+class Heading(NamedTuple):
+    """A column's heading, the `format` of its values, and what the heading means if it is terse."""
+
+    text: str
+    spec: str
+    meaning: str = ""
+
+
+_COUNT, _CHANCE, _RETURN = ",.0f", ".0%", "+z.1%"
+
+HEADINGS = {
+    # Matches
+    "date": Heading("Date", "%Y-%m-%d"),
+    "match": Heading("Match", ""),
+    "home_team": Heading("Home team", ""),
+    "away_team": Heading("Away team", ""),
+    "home_goals": Heading("HG", _COUNT),
+    "away_goals": Heading("AG", _COUNT),
+    "home_xg": Heading("HxG", ".2f"),
+    "away_xg": Heading("AxG", ".2f"),
+    "home_xpts": Heading("HxPts", ".2f"),
+    "away_xpts": Heading("AxPts", ".2f"),
+    # League tables
+    "position": Heading("#", _COUNT, "Place"),
+    "team": Heading("Team", ""),
+    "played": Heading("P", _COUNT, "Played"),
+    "won": Heading("W", _COUNT, "Won"),
+    "drawn": Heading("D", _COUNT, "Drawn"),
+    "lost": Heading("L", _COUNT, "Lost"),
+    "goals_for": Heading("GF", _COUNT, "Goals for"),
+    "goals_against": Heading("GA", _COUNT, "Goals against"),
+    "goal_difference": Heading("GD", "+z,.0f", "Goal difference"),
+    "points": Heading("Pts", _COUNT, "Points"),
+    "xg_for": Heading("xGF", ".1f", "Expected goals for"),
+    "xg_against": Heading("xGA", ".1f", "Expected goals against"),
+    "xpts": Heading("xPts", ".1f", "Expected points"),
+    "luck": Heading("Luck", "+z.1f", "Points won less expected points"),
+    "xposition": Heading("xPlace", _COUNT, "Place by expected points"),
+    "deduction": Heading("Docked", _COUNT, "Points deducted"),
+    "flag": Heading("Note", ""),
+    # Simulated seasons
+    "points_so_far": Heading("Pts now", _COUNT, "Points so far"),
+    "points_mean": Heading("Final pts", ".1f", "Mean final points"),
+    "points_low": Heading("Low", _COUNT, "Low end of the central 80% of final points"),
+    "points_high": Heading("High", _COUNT, "High end of the central 80% of final points"),
+    # Forecasts
+    "p_home": Heading("Home", _CHANCE),
+    "p_draw": Heading("Draw", _CHANCE),
+    "p_away": Heading("Away", _CHANCE),
+    "home_rate": Heading("Home goals", ".2f", "Goals expected of the home side"),
+    "away_rate": Heading("Away goals", ".2f", "Goals expected of the away side"),
+    "p_over_2_5": Heading("Over 2.5", _CHANCE, "The chance of three goals or more"),
+    "fair_home": Heading("Fair H", ".2f"),
+    "fair_draw": Heading("Fair D", ".2f"),
+    "fair_away": Heading("Fair A", ".2f"),
+    "edge_home": Heading("Edge H", "+z.0%"),
+    "edge_draw": Heading("Edge D", "+z.0%"),
+    "edge_away": Heading("Edge A", "+z.0%"),
+    # Ratings
+    "rank": Heading("#", _COUNT),
+    "strength": Heading("Strength", "+z.2f"),
+    "strength_se": Heading("SE", ".2f"),
+    "attack": Heading("Attack", "+z.2f"),
+    "defence": Heading("Defence", "+z.2f"),
+    "scores": Heading("Scores", ".2f"),
+    "concedes": Heading("Concedes", ".2f"),
+    # Backtests
+    "model": Heading("Model", ""),
+    "brier": Heading("Brier", ".4f", "Squared error over the three results"),
+    "gap": Heading("Gap", "+z.4f", "Brier less the benchmark's"),
+    "gap_low": Heading("Gap, low", "+z.4f", "Low end of the gap's 95% interval"),
+    "gap_high": Heading("Gap, high", "+z.4f", "High end of the gap's 95% interval"),
+    "rps": Heading("RPS", ".4f", "Ranked probability score"),
+    "log_loss": Heading("Log loss", ".4f"),
+    "yield": Heading("Yield", _RETURN, "Profit over the amount staked"),
+    "corrected_low": Heading("Low", _RETURN, "Low end of the yield's interval"),
+    "corrected_high": Heading("High", _RETURN, "High end of the yield's interval"),
+    "bets": Heading("Bets", _COUNT),
+    "profit": Heading("Profit", "+z,.1f", "In units staked"),
+    "clv": Heading("Closing value", _RETURN, "The yield if closing prices were right"),
+    # Finishing
+    "player": Heading("Player", ""),
+    "shots": Heading("Shots", ".0f"),
+    "goals": Heading("Goals", ".0f"),
+    "xg": Heading("xG", ".1f"),
+    "p_at_least": Heading("P(as many)", ".1%"),
+    "ratio": Heading("Ratio", ".2f"),
+    "shrunk_ratio": Heading("Shrunk", ".2f"),
+    "shrunk_low": Heading("Low", ".2f"),
+    "shrunk_high": Heading("High", ".2f"),
+}

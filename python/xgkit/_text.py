@@ -1,0 +1,28 @@
+"""Compare names, and put counts and lists into words for messages."""
+
+import unicodedata
+from collections.abc import Sequence
+
+
+def plain(text: str) -> str:
+    """Return `text` without case, accents, spaces or punctuation, for comparing names."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+def without_accents(text: str) -> str:
+    """Return `text` in lower case and without accents."""
+    letters = unicodedata.normalize("NFKD", text).casefold()
+    if letters.isascii():
+        return letters
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def counted(count: float, noun: str) -> str:
+    """Write ``"1 match"`` or ``"1,200 matches"``."""
+    return f"{count:,.0f} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
+
+
+def listed(items: Sequence[object], most: int = 5) -> str:
+    """Write the first few items, and how many more there are."""
+    shown = ", ".join(text if text.isprintable() else repr(text) for text in map(str, items[:most]))
+    return shown + (f" and {len(items) - most:,} more" if len(items) > most else "")

@@ -1,0 +1,198 @@
+"""Read downloaded seasons from the cache, without the network."""
+
+import os
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from xgkit._arguments import Mask, as_choice, as_flag
+from xgkit.competitions.leagues import find_league
+from xgkit.downloading import football_data, remote_files, statsbomb, understat
+from xgkit.downloading.arguments import SITE_NAMES, Leagues, Seasons, as_seasons
+from xgkit.downloading.cache import Cache
+from xgkit.downloading.remote_files import RemoteFile, RequestedSeason, SiteName
+from xgkit.errors import InputError, warn
+from xgkit.joining.add_odds import with_odds
+from xgkit.reading.load import load_matches, load_shots
+from xgkit.reading.merging.merge import merge_matches
+from xgkit.reading.merging.source_table import SourceTable
+from xgkit.tables.labels import Labels
+from xgkit.tables.matches import Matches
+from xgkit.tables.schema import all_odds_columns
+
+
+def read_cache(
+    league: Leagues,
+    season: Seasons,
+    *,
+    shots: bool = False,
+    source: SiteName | None = None,
+    cache_dir: str | os.PathLike[str] | None = None,
+) -> pd.DataFrame:
+    """Return the matches or the shots of seasons that `download` has fetched.
+
+    Parameters
+    ----------
+    league
+        A league in any usual spelling, such as ``"EPL"``, or several.
+    season
+        A starting year or a span such as ``"2024/25"``, or several.
+    shots
+        Whether to return the shots rather than the matches.
+    source
+        Whose matches or shots to read. By default the first that the cache holds of
+        ``"understat"``, ``"football-data"`` and ``"statsbomb"``.
+    cache_dir
+        The cache's folder. By default ``XGKIT_CACHE_DIR``, or else the user's cache folder.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A table of shots, or a table of matches with the coming fixtures and with any of
+        football-data.co.uk's odds that the cache holds.
+
+    Raises
+    ------
+    InputError
+        If a season, or some of its shots, are not in the cache. The message says what to download.
+    """
+    shots = as_flag("shots", shots)
+    seasons, cache = as_seasons(league, season), Cache(cache_dir)
+    sites = SITE_NAMES if source is None else (as_choice("source", source, SITE_NAMES),)
+    if shots and source == "football-data":
+        raise InputError("football-data has no shots; choose 'understat' or 'statsbomb'")
+    match_lists = {each: _find_match_list(cache, each, sites, shots) for each in seasons}
+    if shots:
+        paths = [path for each in match_lists.items() for path in _shot_paths(cache, *each)]
+        return load_shots(paths).to_frame()
+    fixtures = _read_fixtures(cache)
+    tables = {
+        str(each): _matches_with_odds(cache, each, file, fixtures)
+        for each, file in match_lists.items()
+    }
+    return _merged(tables).to_frame()
+
+
+def _find_match_list(
+    cache: Cache, season: RequestedSeason, sites: Sequence[SiteName], shots: bool
+) -> RemoteFile:
+    """Return the cached file that lists a season's matches, from the first site that has one."""
+    known: dict[SiteName, RemoteFile | None] = {}
+    if understat.covers(season):
+        known["understat"] = understat.season_file(season)
+    if football_data.covers(season) and not shots:
+        known["football-data"] = football_data.season_file(season)
+    if cache.holds(competitions := statsbomb.COMPETITIONS.name):
+        known["statsbomb"] = statsbomb.season_file(season, cache.path(competitions).read_bytes())
+    held = [file for name in sites if (file := known.get(name)) and cache.holds(file.name)]
+    if not held:
+        site = next((name for name in sites if name in known), "statsbomb")
+        raise InputError(
+            f"{season} is not in the cache at {cache.folder}; {_remedy(season, site, shots)}"
+        )
+    if shots and len(held) > 1:  # prefer a site whose shots were downloaded
+        held.sort(
+            key=lambda file: not any(cache.holds(f.name) for f in _shot_files(cache, season, file))
+        )
+    return held[0]
+
+
+def _shot_files(cache: Cache, season: RequestedSeason, match_list: RemoteFile) -> list[RemoteFile]:
+    name = match_list.name
+    matches = remote_files.read_match_list(cache.path(name).read_bytes(), name)
+    if match_list.site is understat.SITE:
+        return understat.shot_files(season, matches)
+    return statsbomb.shot_files(matches)
+
+
+def _shot_paths(cache: Cache, season: RequestedSeason, match_list: RemoteFile) -> list[Path]:
+    """Return the files of a season's shots, and refuse a season that lacks any."""
+    paths = [cache.path(file.name) for file in _shot_files(cache, season, match_list)]
+    held = [path for path in paths if path.is_file()]
+    if not held or len(held) < len(paths):
+        part = f". To use the part that is there, read {held[0].parent}" if held else ""
+        raise InputError(
+            f"the cache has shots for {len(held):,} of the {len(paths):,} played matches of "
+            f"{season}; {_remedy(season, match_list.site.name, shots=True)}{part}"
+        )
+    if match_list.site is understat.SITE:
+        held = [path for path in paths if understat.has_shots(path.read_bytes())]
+        if empty := [path.stem for path in paths if path not in held]:
+            warn(f"{season}: Understat lists no shots for match {', '.join(empty)}")
+    return held
+
+
+def _matches_with_odds(
+    cache: Cache, season: RequestedSeason, match_list: RemoteFile, fixtures: Matches | None
+) -> Matches:
+    odds = _read_odds(cache, season, fixtures)
+    if match_list.site is football_data.SITE and odds is not None:
+        return odds
+    matches = _read_matches(cache, season, match_list)
+    return with_odds(matches, odds) if odds is not None and all_odds_columns(odds.odds) else matches
+
+
+def _read_matches(cache: Cache, season: RequestedSeason, match_list: RemoteFile) -> Matches:
+    """Return a season's matches. StatsBomb's list has no xG, so its shots are used if complete."""
+    if match_list.site is statsbomb.SITE:
+        events = _shot_files(cache, season, match_list)
+        if events and all(cache.holds(file.name) for file in events):
+            return load_matches([cache.path(file.name) for file in events])
+    return load_matches(cache.path(match_list.name))
+
+
+def _read_fixtures(cache: Cache) -> Matches | None:
+    """Return football-data's coming fixtures in every league, if the cache has any."""
+    name = football_data.FIXTURES.name
+    if not cache.holds(name) or not football_data.has_rows(
+        content := cache.path(name).read_bytes()
+    ):
+        return None
+    # Its warnings would mostly be about leagues that were not asked for.
+    return remote_files.read_match_list(content, name)
+
+
+def _read_odds(cache: Cache, season: RequestedSeason, fixtures: Matches | None) -> Matches | None:
+    """Return football-data's results of a season, and the fixtures that follow them."""
+    if not football_data.covers(season):
+        return None
+    name = football_data.season_file(season).name
+    tables = {name: load_matches(cache.path(name))} if cache.holds(name) else {}
+    if fixtures is not None:
+        wanted = fixtures.leagues.where(season.league.__eq__) & (fixtures.season == season.year)
+        if name in tables:
+            wanted &= _not_yet_played(fixtures, tables[name])
+        if wanted.any():
+            tables[football_data.FIXTURES.name] = fixtures.take(wanted)
+    return _merged(tables) if tables else None
+
+
+def _not_yet_played(fixtures: Matches, results: Matches) -> Mask:
+    """Return which fixtures come after the results. The two files are updated at different times."""
+    last_day = np.fmax.reduce(results.day)
+    hosts = {results.team_names[team] for team in results.home[results.day == last_day]}
+    has_result = Labels(fixtures.home, fixtures.team_names).where(hosts.__contains__)
+    later: Mask = (fixtures.day > last_day) | ((fixtures.day == last_day) & ~has_result)
+    return later
+
+
+def _merged(tables: Mapping[str, Matches]) -> Matches:
+    """Merge tables, which are keyed by their names for messages."""
+    parts = [SourceTable(name, None, table.style.sources, table) for name, table in tables.items()]
+    return parts[0].table if len(parts) == 1 else merge_matches(parts)
+
+
+def _remedy(season: RequestedSeason, site: SiteName, shots: bool) -> str:
+    """Say how to download a season."""
+    league = find_league(season.league)
+    name = (league and (league.understat or league.division)) or season.league
+    command = f"xgkit download --league {shlex.quote(name)} --season {season.year}"
+    call = f"xk.download({name!r}, {season.year}"
+    if shots:
+        command, call = f"{command} --shots", f"{call}, shots=True"
+    if site == "statsbomb":
+        command, call = f"{command} --source statsbomb", f"{call}, source='statsbomb'"
+    return f"run `{command}`, or {call}) in Python"

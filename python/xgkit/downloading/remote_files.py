@@ -1,0 +1,138 @@
+"""What the three sites have in common: how a file is described, checked and judged final."""
+
+import re
+import reprlib
+import threading
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from xgkit.competitions.formats import season_format
+from xgkit.competitions.leagues import find_league
+from xgkit.competitions.seasons import season_label
+from xgkit.errors import DataWarning, InputError
+from xgkit.reading.sources import read_content
+from xgkit.tables.matches import Matches
+from xgkit.tables.shots import Shots
+
+#: What users pass as ``source=``.
+SiteName: TypeAlias = Literal["understat", "football-data", "statsbomb"]
+
+#: How long after a season's last match a site may still correct it.
+_SEASON_CORRECTION_PERIOD = pd.Timedelta(days=30)
+#: `catch_warnings` is not thread-safe: overlapping uses would leave its filter in place.
+_WARNINGS_LOCK = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Site:
+    """A website that data is downloaded from.
+
+    Attributes
+    ----------
+    pause
+        The seconds to leave between requests.
+    headers
+        HTTP headers that it requires.
+    """
+
+    name: SiteName
+    url: str
+    pause: float
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class RequestedSeason:
+    """A season that the user asked for: a league, as the tables name it, and a starting year."""
+
+    league: str
+    year: int
+
+    def __str__(self) -> str:
+        label = season_label(self.year, self.league) if find_league(self.league) else self.year
+        return f"{self.league} {label}"
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """What was found in a valid response.
+
+    Attributes
+    ----------
+    final
+        Whether the file will not change again, and so need not be fetched again.
+    results
+        How many played matches it holds. A newer copy with fewer is rejected.
+    """
+
+    final: bool
+    results: int = 0
+
+
+@dataclass(frozen=True)
+class RemoteFile:
+    """One file that a site serves.
+
+    Attributes
+    ----------
+    name
+        Its path within the cache.
+    inspect
+        Checks a response, and raises `InputError` if it is not this file.
+    """
+
+    site: Site
+    url_path: str
+    name: str
+    inspect: Callable[[bytes], Inspection]
+
+
+def now() -> pd.Timestamp:
+    """Return the time in UTC, without a time zone, like the dates in the tables."""
+    return pd.Timestamp(datetime.now(UTC)).tz_localize(None)
+
+
+def read_response(content: bytes, name: str) -> Matches | Shots:
+    """Return the table in a response, without warnings: those are given when the cache is read."""
+    with _WARNINGS_LOCK, warnings.catch_warnings(action="ignore", category=DataWarning):
+        return read_content(content, name)
+
+
+def read_match_list(content: bytes, name: str) -> Matches:
+    """Return the table in a response that should list matches."""
+    table = read_response(content, name)
+    if isinstance(table, Shots):
+        raise InputError("it holds shots, not a season's matches")
+    return table
+
+
+def played_by_date(matches: Matches) -> Matches:
+    """Return the played matches, earliest first, which is the order of fetching their shots."""
+    rows = np.flatnonzero(matches.played)
+    return matches.take(rows[np.argsort(matches.date[rows], kind="stable")])
+
+
+def checked_id(value: object) -> str:
+    """Return an id from a response as digits, so that it is safe in a URL and in a file's name."""
+    if not re.fullmatch(r"[0-9]{1,18}", str(value)):
+        raise InputError(f"it has the id {reprlib.repr(value)}, which is not a number")
+    return str(value)
+
+
+def inspect_season(matches: Matches, season: RequestedSeason) -> Inspection:
+    """Check that `matches` are of the season asked for, and decide whether it is finished."""
+    year, dates = season.year, pd.DatetimeIndex(matches.date)
+    first, last = dates.min(), dates.max()
+    # A season may end late, as in 2020, so only its start is checked.
+    if pd.isna(first) or not pd.Timestamp(year, 6, 1) <= first < pd.Timestamp(year + 1, 6, 1):
+        raise InputError(f"its matches are not of {season_label(year)}")
+    played = int(matches.played.sum())
+    is_past = now() >= max(pd.Timestamp(year + 1, 7, 1), last + _SEASON_CORRECTION_PERIOD)
+    continues = season_format(season.league, year).has_matches_to_play(len(matches) - played)
+    return Inspection(final=is_past and not continues, results=played)

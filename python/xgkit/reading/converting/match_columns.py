@@ -1,0 +1,154 @@
+"""Convert the columns that say which match a row is of. Shots and matches both have them."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from xgkit._arguments import Dates, Floats
+from xgkit.competitions.calendars import years_of
+from xgkit.competitions.leagues import UNKNOWN_LEAGUE, find_league, league_name
+from xgkit.competitions.seasons import is_season_code, season_year
+from xgkit.reading.converting.dates import read_dates, time_of_day
+from xgkit.reading.options import Options
+from xgkit.reading.parsing.cells import TextColumn, labels_of, to_id, to_name, to_text
+from xgkit.reading.parsing.parsed_table import ParsedTable
+from xgkit.tables.labels import Labels, objects
+from xgkit.tables.lazy import Lazy
+from xgkit.tables.team_typos import TEAM_COLUMNS
+
+#: For each of our columns, a function that converts it.
+Converters: TypeAlias = dict[str, Callable[[], Any]]
+
+# Shoot-outs are shown in brackets, before or after: "(4) 1-1 (3)", "1-1 (4-3 pens)".
+_SCORE = re.compile(
+    r"(?:\(\d+\)\s*)?(\d{1,3})\s*[-:\u2010-\u2015\u2212]\s*(\d{1,3})\s*(?:[(*].*|aet|a\.e\.t\.)?",
+    re.I,
+)
+_NOT_PLAYED = re.compile(r"vs?\.?|[-:\u2013 ]+|p-p|postponed|cancell?ed|tb[acd]", re.I)
+
+
+def match_converters(table: ParsedTable, options: Options) -> Converters:
+    """Return the converters of a row's match id, league, season, date, teams, score and venue."""
+    _release_other_times(table)
+    dates = Lazy(lambda: read_dates(table, options.dayfirst))
+    converters: Converters = {
+        "league": lambda: _leagues(table, options),
+        "season": lambda: _seasons(table, dates),
+        "date": dates,
+        **{name: partial(table.labels, name, to_name) for name in TEAM_COLUMNS if name in table},
+        **_score_converters(table),
+    }
+    if "match_id" in table:
+        converters["match_id"] = _id_converter(table)
+    if "neutral" in table:
+        converters["neutral"] = lambda: table.flags("neutral")
+    return converters
+
+
+def _release_other_times(table: ParsedTable) -> None:
+    """Leave a column named time as the user's own, unless it holds times of day."""
+    try:
+        if "time" in table:
+            labels_of(table.cells("time")).map(time_of_day)
+    except ValueError:
+        del table.fields["time"]
+
+
+def _id_converter(table: ParsedTable) -> Callable[[], Labels]:
+    cells = table.cells("match_id")
+    if isinstance(cells, Labels | TextColumn):
+        return lambda: labels_of(cells).map(to_id)
+    # A result may ask for its ids after the user has changed the frame.
+    ids = cells.copy()
+    return lambda: Labels.of(ids) if ids.dtype.kind == "i" else Labels.of(ids).map(to_id)
+
+
+def _leagues(table: ParsedTable, options: Options) -> Labels:
+    """Return each row's league: its own, or else its file's, or else the user's."""
+    leagues = table.labels("league")
+    if "country" in table:
+        pairs = zip(leagues.array(), table.labels("country").array(), strict=True)
+        leagues = Labels.of(objects(list(pairs))).map(
+            lambda pair: _in_country(pair[0], pair[1], table.provider)
+        )
+    leagues = leagues.map(lambda name: None if name == UNKNOWN_LEAGUE else league_name(name))
+    return leagues.filled(table.hints.league or options.league or UNKNOWN_LEAGUE)
+
+
+def _in_country(league: str | None, country: str | None, provider: str | None) -> str | None:
+    """Leave a user's own name alone, unless it would be taken for another country's league."""
+    known = find_league(league) if league else None
+    if league and (provider or (known and known.name != league)):
+        return league_name(league, country)
+    return league
+
+
+def _seasons(table: ParsedTable, dates: Callable[[], Dates]) -> Floats:
+    """Return the starting year in each row's season cell, or NaN."""
+    labels = table.labels("season", _season, "a starting year such as 2020, or a span like 2020/21")
+    seasons = labels.array(float, np.nan)
+    numbers = [season for season in labels.values if isinstance(season, _OneNumber)]
+    codes = list(filter(is_season_code, numbers))
+    for code in codes:
+        rows = seasons == code
+        # 2021 is a year, or 2020/21 run together. Other numbers in the column tell, or else dates.
+        if len(numbers) > 1 and (code == 2021 or len(codes) == len(numbers)):
+            is_year = len(codes) < len(numbers)
+        else:
+            years = years_of(dates()[rows & ~np.isnat(dates())])
+            is_year = bool(np.isin(years, [code, code + 1]).all()) if len(years) else code == 2021
+        if not is_year:
+            seasons[rows] = season_year(f"{code // 100:02d}/{code % 100:02d}")
+    return seasons
+
+
+class _OneNumber(int):
+    """A season that is written as one number, and so may be two years run together."""
+
+
+def _season(cell: Any) -> int | None:
+    value = to_id(cell)
+    if isinstance(value, int) and 0 < value < 10_000:
+        return _OneNumber(value)
+    return None if value is None else season_year(value)
+
+
+def _score_converters(table: ParsedTable) -> Converters:
+    """Return converters of the goals, from a column for each side or one for the score."""
+    sides = ("home_goals", "away_goals")
+    if any(name in table for name in sides):
+        table.fields.pop("score", None)
+        return {name: partial(table.numbers, name) for name in sides if name in table}
+    if "score" not in table and not _claim_result_as_score(table):
+        return {}
+    table.fields |= dict.fromkeys(sides, table.fields["score"])
+    scores = Lazy(
+        lambda: table.labels("score", _score, "a score such as 2-1, or blank if unplayed")
+    )
+    return {
+        "home_goals": lambda: scores().map(lambda score: score[0]).array(float, np.nan),
+        "away_goals": lambda: scores().map(lambda score: score[1]).array(float, np.nan),
+    }
+
+
+def _claim_result_as_score(table: ParsedTable) -> bool:
+    """Take a column named result for the score, if that is what it holds."""
+    header = table.headers.get("result")
+    if header in table.columns:
+        cells = labels_of(table.column(header)).map(to_text)
+        if cells.where(_SCORE.fullmatch).any():
+            table.fields.pop("result", None)
+            table.fields["score"] = header
+    return "score" in table
+
+
+def _score(cell: Any) -> tuple[int, int] | None:
+    text = to_text(cell)
+    if text is None or _NOT_PLAYED.fullmatch(text):
+        return None
+    if not (found := _SCORE.fullmatch(text)):
+        raise ValueError(text)
+    return int(found[1]), int(found[2])

@@ -1,0 +1,114 @@
+"""Find the columns of odds, and convert fractional and American prices to decimal."""
+
+import re
+from collections.abc import Hashable, Mapping
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from xgkit._arguments import Floats
+from xgkit.reading.parsing.cells import Cells, labels_of, plain_numbers, to_number, to_text
+from xgkit.reading.parsing.headers import header_key
+from xgkit.reading.parsing.parsed_table import ParsedTable
+from xgkit.reading.providers.football_data import odds_fields
+from xgkit.tables.schema import (
+    MARKETS,
+    NAMED_BOOKS,
+    all_odds_columns,
+    books_among,
+    is_price,
+    odds_columns,
+)
+
+
+def odds_headers(table: ParsedTable) -> dict[str, Hashable]:
+    """Return the header of each column of odds or handicap lines, by our name for it."""
+    if table.provider is None:
+        table.fields = _own_fields(table) | table.fields
+    return {name: header for name, header in table.fields.items() if is_price(name)}
+
+
+def read_odds(table: ParsedTable, headers: Mapping[str, Hashable]) -> dict[str, Floats]:
+    """Return decimal odds and handicap lines, with infinity for each cell that is no number."""
+    odds = {name: _prices(name, table.column(header)) for name, header in headers.items()}
+    for market in MARKETS:
+        for book in books_among(odds, market):
+            names = [name for name in odds_columns(book, market) if not name.endswith("_line")]
+            if any((np.abs(odds[name]) >= 100).any() for name in names[:2]):
+                decimal = _from_american(np.array([odds[name] for name in names]))
+                odds |= dict(zip(names, decimal, strict=True))
+    return odds
+
+
+def _prices(name: str, cells: Cells) -> Floats:
+    if (numbers := plain_numbers(cells)) is not None:
+        return numbers
+    texts = labels_of(cells).map(to_text)
+    fractions = texts.map(_fractional).array(float, np.nan)
+    fractional = ~np.isnan(fractions)
+    if not name.endswith("_line") and 2 * fractional.sum() > (texts.codes >= 0).sum():
+        # Among fractions, a bare 2 could be 2/1 or evens.
+        return np.where(fractional | (texts.codes < 0), fractions, np.inf)
+    return texts.map(_price).array(float, np.nan)
+
+
+def _price(cell: Any) -> float | None:
+    try:
+        return to_number(cell)
+    except ValueError:
+        return np.inf
+
+
+def _fractional(text: str) -> float | None:
+    """Return the decimal odds of 5/2 or evens."""
+    if found := re.fullmatch(r"(\d{1,5}) ?/ ?([1-9]\d{0,4})", text):
+        return 1 + int(found[1]) / int(found[2])
+    return 2.0 if text.lower() in ("evens", "evs", "even", "ev") else None
+
+
+def _from_american(odds: Floats) -> Floats:
+    """Convert each match whose every price is +100 or more, or -100 or less. A row is an outcome."""
+    sizes, usable = np.abs(odds), np.isfinite(odds)
+    american = (usable.sum(axis=0) > 1) & ~(sizes < 100).any(axis=0)
+    # Some tools mark a gap with -999 for each outcome, but a market has one favourite at most.
+    american &= (odds <= -200).sum(axis=0) < 2
+    with np.errstate(divide="ignore", over="ignore"):
+        decimal = 1 + np.where(odds > 0, sizes / 100, 100 / sizes)
+    return np.where(american & usable, decimal, odds)
+
+
+def _own_fields(table: ParsedTable) -> dict[str, Hashable]:
+    """Return the columns of odds in a user's own table."""
+    used = set(table.fields.values())
+    fields = dict(_named_like_odds(tuple(h for h in table.columns if h not in used)))
+    for book in books_among(fields):
+        names = odds_columns(book)
+        if not book.startswith(NAMED_BOOKS) and _are_not_odds(
+            [plain_numbers(table.column(fields[name])) for name in names]
+        ):
+            for name in names:
+                del fields[name]
+    return fields
+
+
+@lru_cache(maxsize=32)  # every analysis asks again of the same table
+def _named_like_odds(headers: tuple[Hashable, ...]) -> Mapping[str, Hashable]:
+    """Recognise ``B365 Home``, ``home_odds`` and football-data's codes."""
+    spelled = {_snake_case(header): header for header in headers if isinstance(header, str)}
+    ours: dict[str, Hashable] = {name: spelled[name] for name in all_odds_columns(spelled)}
+    others = [header for header in reversed(headers) if header not in ours.values()]
+    return odds_fields({header_key(header): header for header in others}) | ours
+
+
+def _snake_case(header: str) -> str:
+    name = header if re.fullmatch(r"[^A-Z ]+", header) else re.sub(r"\W+", "_", header.lower())
+    return re.sub(r"^(home|draw|away)_?odds$", r"odds_\1", name)
+
+
+def _are_not_odds(columns: list[Floats | None]) -> bool:
+    """Tell a user's ``model_home`` probabilities, or ``wins_home`` counts, from odds."""
+    if any(column is None for column in columns):
+        return False
+    values = np.array(columns)
+    return bool((np.abs(values) <= 1).sum() > (np.abs(values) > 1).sum())

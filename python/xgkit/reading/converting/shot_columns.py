@@ -1,0 +1,143 @@
+"""Convert the columns that describe a shot."""
+
+import re
+from collections.abc import Hashable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from xgkit._arguments import Floats, Integers, Mask
+from xgkit.reading.converting import vocabulary
+from xgkit.reading.converting.match_columns import Converters
+from xgkit.reading.converting.vocabulary import GOAL, MISS, OWN_GOAL
+from xgkit.reading.parsing.cells import (
+    is_boolean,
+    labels_of,
+    plain_numbers,
+    to_id,
+    to_name,
+    to_number,
+)
+from xgkit.reading.parsing.headers import header_key
+from xgkit.reading.parsing.parsed_table import ParsedTable
+from xgkit.tables.schema import SHOT_DETAILS, WORDED_DETAILS, NumberRule
+
+_RESULT_RULE = "a word such as Goal, Saved, Missed, Blocked or OwnGoal, or true or false"
+_EXACT_INTEGERS = NumberRule(-(2**52), 2**52, whole=True)
+
+
+def shot_converters(table: ParsedTable) -> Converters:
+    """Return the converters of those columns about a shot that the table has."""
+    if "result" in table and not any(map(vocabulary.is_result, _values(table, "result"))):
+        del table.fields["result"]  # it may be the result of the match
+    possible: Converters = {
+        "side": lambda: table.labels("side", vocabulary.to_side, "home or away").array(
+            float, np.nan
+        ),
+        "is_home": partial(table.flags, "is_home"),
+        "player": partial(table.labels, "player"),
+        "minute": partial(table.numbers, "minute", _minute),
+        "xg": partial(table.numbers, "xg", _probability),
+        "chain": lambda: _chains(table),
+        "rebound": partial(table.flags, "rebound"),
+        "shot_id": lambda: _shot_ids(table),
+        **{name: partial(table.numbers, name) for name in SHOT_DETAILS},
+        **{
+            name: partial(table.labels, name, partial(vocabulary.standard_word, name))
+            for name in WORDED_DETAILS
+        },
+    }
+    converters = {name: convert for name, convert in possible.items() if name in table}
+    if "is_goal" in table or "result" in table:
+        converters["is_goal"] = lambda: _goals(table)
+    return converters | {"own_goal": lambda: own_goals(table), "serial": lambda: _serials(table)}
+
+
+def claim_side_column(table: ParsedTable) -> None:
+    """Notice a column of sides under a header that usually means something else."""
+    fields = table.fields
+    if "away_team" not in table and header_key(fields.get("home_team")) == "home":
+        fields.setdefault("is_home", fields.pop("home_team"))
+    if "side" in table or "is_home" in table:
+        return
+    if _holds_sides(table, venue := table.headers.get("venue")):
+        fields["side"] = venue
+    elif (
+        "home_team" in table
+        and not _holds_sides(table, fields["home_team"])
+        and _holds_sides(table, fields.get("team"))
+    ):
+        fields["side"] = fields.pop("team")
+
+
+def _holds_sides(table: ParsedTable, header: Hashable) -> bool:
+    if header not in table.columns:
+        return False
+    return all(map(vocabulary.is_side, labels_of(table.column(header)).values))
+
+
+def _values(table: ParsedTable, name: str) -> list[Any]:
+    return list(labels_of(table.cells(name)).values)
+
+
+def _probability(cell: Any) -> float | None:
+    """Read 8% as well as 0.08."""
+    if isinstance(cell, str) and cell.rstrip().endswith("%"):
+        percent = to_number(cell.rstrip()[:-1])
+        return None if percent is None else percent / 100
+    return to_number(cell)
+
+
+def _minute(cell: Any) -> float | None:
+    """Read 45+2, 67' and 67:30 as well as plain numbers."""
+    found = re.fullmatch(r"(\d+)['\u2019]?(?: ?\+ ?(\d+)['\u2019]?|:\d\d)?", to_name(cell) or "")
+    return float(int(found[1]) + int(found[2] or 0)) if found else to_number(cell)
+
+
+def _goals(table: ParsedTable) -> Floats:
+    """Return 1 for a goal and 0 for any other outcome, or NaN where the table does not say."""
+    name = "is_goal" if "is_goal" in table else "result"
+    if is_boolean(table.cells(name)):
+        results = table.flags(name)
+    else:
+        results = table.labels(name, vocabulary.to_result, _RESULT_RULE).array(float, np.nan)
+    if (results == GOAL).any() and not (results == MISS).any():  # only the goals are marked
+        results = np.nan_to_num(results, nan=MISS)
+    return np.where(results == OWN_GOAL, MISS, results)
+
+
+def own_goals(table: ParsedTable) -> Mask:
+    """Return which rows are own goals, which some tables list among their shots."""
+    found = table.flags("own_goal") == 1 if "own_goal" in table else np.zeros(len(table), np.bool_)
+    for name in ("is_goal", "result"):
+        if name in table and not is_boolean(table.cells(name)):
+            found |= labels_of(table.cells(name)).where(vocabulary.is_own_goal)
+    return found
+
+
+def _serials(table: ParsedTable) -> Floats:
+    """Return the shots' ids if they are numbers, which may give their order; or else NaN."""
+    numbers = plain_numbers(table.cells("shot_id")) if "shot_id" in table else None
+    return np.full(len(table), np.nan) if numbers is None else numbers
+
+
+def _shot_ids(table: ParsedTable) -> Floats:
+    numbers = plain_numbers(table.cells("shot_id"))
+    return _numbered(table, "shot_id") if numbers is None else numbers
+
+
+def _chains(table: ParsedTable) -> Integers:
+    """Keep whole numbers as they are, and number other labels. A blank is a chain of its own."""
+    numbers = plain_numbers(table.cells("chain"))
+    if numbers is None or _EXACT_INTEGERS.broken_by(numbers).any():
+        numbers = _numbered(table, "chain")
+    if (blank := np.isnan(numbers)).any():
+        numbers = np.where(blank, numbers[~blank].max(initial=0) + blank.cumsum(), numbers)
+    return numbers.astype(np.int64)
+
+
+def _numbered(table: ParsedTable, name: str) -> Floats:
+    """Number a column's labels from 1, with NaN for a blank."""
+    codes = table.labels(name, to_id).codes
+    return np.where(codes < 0, np.nan, codes + 1)

@@ -1,0 +1,59 @@
+"""Check whatever a user passed, once. Every analysis starts with one of these functions."""
+
+from dataclasses import replace
+
+from xgkit.errors import InputError
+from xgkit.reading.converting.layout import Kind
+from xgkit.reading.options import Options
+from xgkit.reading.parsing.containers import frame_table, to_pandas
+from xgkit.reading.sources import Source, check_table, read_source
+from xgkit.tables.chances import matches_of
+from xgkit.tables.match_ids import with_unique_ids
+from xgkit.tables.matches import Matches
+from xgkit.tables.repeated_matches import refuse_repeated_matches, warn_of_same_day
+from xgkit.tables.shots import Shots
+
+__all__ = ["Source", "load_matches", "load_shots", "load_table"]
+
+
+def load_table(source: Source) -> Matches | Shots:
+    """Return the shots that `source` holds, or else its matches.
+
+    A table that is already checked is returned as it is. A frame keeps its order, index and other
+    columns, and every row that is not empty, an own goal or a repeated shot.
+    """
+    return _load(source, None)
+
+
+def load_shots(source: Source) -> Shots:
+    """Return `source` as shots."""
+    table = _load(source, "shots")
+    if not isinstance(table, Shots):
+        raise InputError(
+            "the table holds matches, but this needs shots: a row for each, with match_id, "
+            "team and xg"
+        )
+    return table
+
+
+def load_matches(source: Source, *, allow_repeats: bool = False) -> Matches:
+    """Return `source` as matches, adding up any shots.
+
+    A frame that lists a match twice is refused, unless `allow_repeats` is set.
+    """
+    return matches_of(_load(source, "matches", allow_repeats))
+
+
+def _load(source: Source, kind: Kind | None, allow_repeats: bool = False) -> Matches | Shots:
+    if isinstance(source, Matches | Shots):
+        return source
+    if (frame := to_pandas(source)) is None:
+        return read_source(source, Options(), kind)
+    parsed = frame_table(frame)
+    table = check_table(parsed, Options())
+    if isinstance(table, Shots):
+        warn_of_same_day(table.matches)
+        return replace(table, matches=with_unique_ids(table.matches)).without_empty_matches()
+    if not allow_repeats:
+        refuse_repeated_matches(table, parsed)
+    return with_unique_ids(table)

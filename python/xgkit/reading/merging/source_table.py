@@ -1,0 +1,28 @@
+"""One of the tables that are merged."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from xgkit.tables.matches import Matches
+from xgkit.tables.shots import Shots
+
+_Table_co = TypeVar("_Table_co", bound=Matches | Shots, covariant=True)
+
+
+@dataclass(frozen=True, eq=False)
+class SourceTable(Generic[_Table_co]):
+    """The checked table of one file or frame of a source.
+
+    Attributes
+    ----------
+    name
+        The file, for messages.
+    layout
+        The provider, or else the headers. Parts with one layout are taken to spell teams alike.
+    """
+
+    name: str
+    provider: str | None
+    layout: Hashable
+    table: _Table_co

@@ -1,0 +1,133 @@
+"""The validator for matches. Files and frames alike become `Matches` here, or are refused."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from xgkit._arguments import Floats, Integers, Mask
+from xgkit._text import listed
+from xgkit.competitions.calendars import fill_seasons
+from xgkit.errors import warn
+from xgkit.tables.draft import Draft
+from xgkit.tables.labels import number_together
+from xgkit.tables.lazy import Lazy, LazyColumns
+from xgkit.tables.matches import NO_SEASON, Matches
+from xgkit.tables.team_typos import TEAM_COLUMNS, without_typos
+
+
+def check_matches(draft: Draft) -> Matches:
+    """Return a table that has a row for each match. Its ids may still be missing or shared."""
+    teams, team_names = number_teams(draft)
+    home, away = check_pairing(draft, teams)
+    home_goals, away_goals = check_scores(draft)
+    draft.has_both("home_xg", "away_xg")
+    (league,), league_names = number_together([draft.labels("league")])
+    matches = Matches(
+        league=league,
+        league_names=league_names,
+        season=np.zeros(len(draft), np.int64),
+        date=draft.columns["date"],
+        home=home,
+        away=away,
+        team_names=team_names,
+        home_goals=home_goals,
+        away_goals=away_goals,
+        home_xg=draft.numbers("home_xg"),
+        away_xg=draft.numbers("away_xg"),
+        neutral=draft.columns["neutral"] == 1 if "neutral" in draft else None,
+        rows=draft.origin.rows,
+        ids=Lazy(lambda: draft.labels("match_id").array()),
+        odds=LazyColumns(lambda: _check_odds(draft)),
+        extras=draft.extras,
+        style=draft.style,
+    )
+    return _without_zero_xg(with_seasons(matches, draft.columns["season"], draft), draft)
+
+
+def number_teams(draft: Draft) -> tuple[dict[str, Integers], list[str]]:
+    """Return each column of teams as places among the table's sorted names, and those names."""
+    written = {name: draft.labels(name) for name in TEAM_COLUMNS if name in draft}
+    columns = without_typos(written, draft.origin.name)
+    codes, names = number_together(list(columns.values()))
+    return dict(zip(columns, codes, strict=True)), names
+
+
+def require_teams(draft: Draft, teams: Mapping[str, Integers], name: str) -> Integers:
+    """Return a column of teams, none of which may be blank."""
+    if name not in teams:
+        draft.origin.lack(name)
+    draft.origin.refuse(
+        teams[name] < 0, name, "must name a team; delete any row of totals or notes"
+    )
+    return teams[name]
+
+
+def check_pairing(draft: Draft, teams: Mapping[str, Integers]) -> tuple[Integers, Integers]:
+    """Return each row's home and away teams."""
+    draft.has_both("home_team", "away_team")
+    home, away = (require_teams(draft, teams, name) for name in ("home_team", "away_team"))
+    draft.origin.refuse(home == away, "away_team", "that is the home team too")
+    return home, away
+
+
+def check_scores(draft: Draft) -> tuple[Floats, Floats]:
+    """Return each row's home and away goals, both NaN for an unplayed match."""
+    draft.has_both("home_goals", "away_goals")
+    home, away = draft.numbers("home_goals"), draft.numbers("away_goals")
+    no_home, no_away = np.isnan(home), np.isnan(away)
+    if (no_home != no_away).any():
+        rule = "the other side has goals; give both, or neither for an unplayed match"
+        draft.origin.refuse(no_home & ~no_away, "home_goals", rule)
+        draft.origin.refuse(no_away & ~no_home, "away_goals", rule)
+    return home, away
+
+
+def with_seasons(matches: Matches, written: Floats, draft: Draft) -> Matches:
+    """Give each match its `written` season, or else one from the draft's hints or the dates."""
+    seasons = written
+    if np.isnan(written).any():
+        seasons = written.copy()
+        for league in np.unique(matches.league[np.isnan(written)]):
+            rows = np.flatnonzero(np.isnan(written) & (matches.league == league))
+            teams = np.array([matches.home[rows], matches.away[rows]])
+            name = matches.league_names[league]
+            seasons[rows] = fill_seasons(name, matches.day[rows], teams, draft.season_hints)
+        seasons[np.isnan(seasons)] = NO_SEASON
+    return replace(matches, season=seasons.astype(np.int64))
+
+
+def _without_zero_xg(matches: Matches, draft: Draft) -> Matches:
+    """Read 0 for both sides as missing: providers write that where they have no data."""
+    zero = (matches.home_xg == 0) & (matches.away_xg == 0)
+    if not zero.any():
+        return matches
+    if played := np.flatnonzero(zero & matches.played).tolist():
+        names = listed([matches.describe(row) for row in played])
+        warn(f"{draft.origin.name}: an xG of 0 for both sides was read as missing, in {names}")
+    home_xg, away_xg = np.where(zero, np.nan, [matches.home_xg, matches.away_xg])
+    return replace(matches, home_xg=home_xg, away_xg=away_xg)
+
+
+def _check_odds(draft: Draft) -> Mapping[str, Floats]:
+    """Return the odds and lines. An unusable one is missing, or an error in the user's frame."""
+    odds, origin = dict(draft.odds), draft.origin
+    faults = {name: bad for name in odds if (bad := _unusable(name, odds[name])) is not None}
+    if not faults:
+        return odds
+    name, faulty = next(iter(faults.items()))
+    rule = "must be a number" if name.endswith("_line") else "decimal odds must be above 1"
+    if origin.is_own_frame:
+        origin.refuse(faulty, name, rule)
+    row, others = int(faulty.argmax()), sum(int(bad.sum()) for bad in faults.values()) - 1
+    warn(
+        f"{origin.place(row)}: {name} is {origin.quote(name, row)}, but {rule}. It was read as "
+        "missing" + f", as were {others:,} more like it" * bool(others)
+    )
+    return odds | {name: np.where(bad, np.nan, odds[name]) for name, bad in faults.items()}
+
+
+def _unusable(name: str, prices: Floats) -> Mask | None:
+    """Return which values of a column can be neither odds nor a line, if any."""
+    faulty: Mask = np.isinf(prices) if name.endswith("_line") else (prices <= 1) | np.isinf(prices)
+    return faulty if faulty.any() else None

@@ -1,0 +1,149 @@
+"""The validator for shots. Files and frames alike become `Shots` here, or are refused."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from xgkit._arguments import Floats, Mask
+from xgkit._text import listed
+from xgkit.errors import warn
+from xgkit.tables.chains import rebound_chains
+from xgkit.tables.check_matches import check_scores
+from xgkit.tables.draft import Draft
+from xgkit.tables.lazy import LazyColumns
+from xgkit.tables.repeated_shots import repeated_shots
+from xgkit.tables.schema import SHOT_DETAILS, WORDED_DETAILS
+from xgkit.tables.shot_matches import Grouping, group_shots, per_match
+from xgkit.tables.shots import Shots
+
+#: About one goal in 35 is an own goal, so this many with none means that they were left out.
+_GOALS_WITHOUT_OWN_GOAL = 200
+
+
+def check_shots(draft: Draft) -> Shots:
+    """Return a table that has a row for each shot, without own goals and repeated rows.
+
+    Its matches' ids may still be missing or shared.
+    """
+    grouping = group_shots(draft)
+    own_goal, is_goal = draft.columns["own_goal"], draft.numbers("is_goal")
+    minute, xg = draft.numbers("minute"), draft.numbers("xg")
+    places = check_places(draft)
+    if "xg" not in draft and "x" not in draft:
+        draft.origin.lack("xg", "has no xg column, and no x and y to compute it from")
+    if "xg" in draft and own_goal.any():
+        xg = np.where(own_goal, 0, xg)
+
+    repeated = _repeated_rows(draft, grouping, minute, xg, places)
+    is_shot = ~(repeated | own_goal)
+    counts_goals = not draft.has_both("home_goals", "away_goals")
+    if counts_goals:
+        goals = _count_goals(draft, grouping, np.where(repeated, 0, is_goal), own_goal & ~repeated)
+    else:
+        scores = zip(("home_goals", "away_goals"), check_scores(draft), strict=True)
+        goals = [per_match(draft, grouping.match, grouping.first, *score) for score in scores]
+    if "xg" in draft:
+        xg = _check_match_xg(draft, grouping, xg, is_shot)
+
+    serial = rebound = np.full(len(draft), np.nan)
+    if "chain" in draft:
+        chain = draft.columns["chain"]
+    else:
+        # Own goals take part, so that a rebound after one joins no shot.
+        serial, follows = draft.columns["serial"], _rebounds(draft)
+        side = 2 * grouping.match + grouping.away
+        chain, rebound = rebound_chains(side, minute, serial, follows | repeated), follows * 1.0
+
+    details = ["player", *(name for name in SHOT_DETAILS if name in draft)]
+    shots = Shots(
+        matches=replace(
+            grouping.matches, home_goals=goals[0], away_goals=goals[1], style=draft.style
+        ),
+        score_counted=np.full(len(grouping.first), counts_goals),
+        match=grouping.match,
+        away=grouping.away,
+        minute=minute,
+        xg=xg,
+        is_goal=is_goal,
+        chain=chain,
+        serial=serial,
+        rebound=rebound,
+        rows=draft.origin.rows,
+        details=LazyColumns(
+            lambda: {name: name for name in details},
+            lambda name: places[name] if name in places else draft.labels(name),
+        ),
+        extras=draft.extras,
+        style=draft.style,
+    )
+    return shots if is_shot.all() else shots.take(np.flatnonzero(is_shot))
+
+
+def check_places(draft: Draft) -> dict[str, Floats]:
+    """Return those columns of positions on the pitch that the table has."""
+    draft.has_both("x", "y")
+    names = (name for name in SHOT_DETAILS if name not in WORDED_DETAILS)
+    return {name: draft.numbers(name) for name in names if name in draft}
+
+
+def _repeated_rows(
+    draft: Draft, grouping: Grouping, minute: Floats, xg: Floats, places: dict[str, Floats]
+) -> Mask:
+    ids = draft.columns["shot_id"] if "shot_id" in draft else None
+    details = [xg, grouping.away, *(places[name] for name in ("x", "y") if name in places)]
+    repeated = repeated_shots(grouping.match, minute, details, lambda: draft.labels("player"), ids)
+    if repeated.any():
+        warn(
+            f"{draft.origin.place(int(repeated.argmax()))} repeats an earlier shot; "
+            f"{repeated.sum():,} such rows were left out"
+        )
+    return repeated
+
+
+def _rebounds(draft: Draft) -> Mask:
+    marked: Mask = draft.numbers("rebound") == 1
+    return marked | draft.labels("last_action").where(lambda action: action == "Rebound")
+
+
+def _count_goals(draft: Draft, grouping: Grouping, is_goal: Floats, own_goal: Mask) -> list[Floats]:
+    """Return the home and away goals that the shots add up to, if they can be taken as the score."""
+    credited = 2 * grouping.match + (grouping.away ^ own_goal)
+    sides = 2 * len(grouping.first)
+    goals = np.bincount(credited, np.where(own_goal, 1, is_goal), sides).reshape(-1, 2) * 1.0
+    goals[np.isnan(goals).any(axis=1)] = np.nan
+    if not (draft.lists_own_goals or own_goal.any() or np.isnan(goals).all()):
+        name, remedy = draft.origin.name, "Add home_goals and away_goals, or an own_goal column"
+        if np.count_nonzero(is_goal == 1) >= _GOALS_WITHOUT_OWN_GOAL:
+            warn(
+                f"{name} has no scores and leaves out own goals, so its matches have no score. "
+                f"{remedy}"
+            )
+            goals[:] = np.nan
+        else:
+            warn(
+                f"{name} has no scores, so they were counted from its goals, with no own goals. "
+                f"{remedy} to be sure"
+            )
+    return list(goals.T.copy())
+
+
+def _check_match_xg(draft: Draft, grouping: Grouping, xg: Floats, is_shot: Mask) -> Floats:
+    """Return the xG, all missing in a match that has none above 0. Refuse a blank in any other."""
+    if (xg > 0).all():
+        return xg
+    origin, matches, match = draft.origin, grouping.matches, grouping.match
+    has_xg = (np.bincount(match, xg > 0, len(matches)) > 0)[match]
+    rule = "must be a number from 0 to 1, like the other shots of its match"
+    origin.refuse(np.isnan(xg) & has_xg & is_shot, "xg", rule)
+    lacking = is_shot & ~has_xg
+    # NaN is how xgkit itself marks such a match in a frame, and has been reported once already.
+    reported = lacking & (xg == 0) if origin.is_own_frame else lacking
+    if reported.any():
+        names = [
+            f"{matches.describe(row)} (match {matches.ids()[row]})"
+            for row in np.unique(match[reported])
+        ]
+        warn(
+            f"{origin.name}: every xG is 0 or blank, and so was read as missing, in {listed(names)}"
+        )
+    return np.where(lacking, np.nan, xg)

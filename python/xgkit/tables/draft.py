@@ -1,0 +1,101 @@
+"""A table in our columns and types that has not been checked: what reading hands the validator."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any, NoReturn, Protocol
+
+import numpy as np
+
+from xgkit._arguments import Floats, Integers, Mask
+from xgkit.tables.frames import FrameStyle
+from xgkit.tables.labels import Labels
+from xgkit.tables.schema import number_rule
+
+
+class Origin(Protocol):
+    """The file or frame that a draft came from, which messages quote."""
+
+    @property
+    def name(self) -> str:
+        """The file's path, or a phrase such as "the table"."""
+
+    @property
+    def rows(self) -> Integers:
+        """The position there of each row of the draft."""
+
+    @property
+    def is_own_frame(self) -> bool:
+        """Whether the user built the table in code, and so can correct any value in it."""
+
+    def __contains__(self, name: str) -> bool:
+        """Return whether one of our columns was written there."""
+
+    def row_label(self, row: int) -> object:
+        """Return the line number or index label by which the user knows a row."""
+
+    def place(self, row: int) -> str:
+        """Name a row, with its file."""
+
+    def quote(self, name: str, row: int) -> str:
+        """Show a cell as it was written."""
+
+    def refuse(self, faulty: Mask, name: str, rule: str) -> None:
+        """Raise for the first faulty row, if there is one, quoting its cell of column `name`."""
+
+    def lack(self, name: str, problem: str = "") -> NoReturn:
+        """Raise because the column `name` is absent."""
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """The columns of one file or frame, converted as they are asked for.
+
+    Attributes
+    ----------
+    columns
+        Those of our columns that the table has. Numbers, and true or false, are floats with NaN
+        for a blank. Names, words and ids are `Labels`. `league`, `season` and `date` are always
+        there, as are `own_goal` and `serial` for shots. `side` is 1 for home.
+    odds
+        Decimal odds and handicap lines, with infinity for a cell that holds no number.
+    extras
+        The user's other columns.
+    season_hints
+        Seasons that the file's name or the user suggest, likeliest first.
+    lists_own_goals
+        Whether the source is known to list own goals among its shots.
+    """
+
+    origin: Origin
+    columns: Mapping[str, Any]
+    odds: Mapping[str, Floats]
+    extras: Mapping[Hashable, Any]
+    style: FrameStyle
+    season_hints: tuple[int, ...] = ()
+    lists_own_goals: bool = False
+
+    def __len__(self) -> int:
+        return len(self.origin.rows)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.columns
+
+    def labels(self, name: str) -> Labels:
+        """Return a column of names, words or ids, all missing if the table lacks it."""
+        column: Labels = self.columns[name] if name in self else Labels.missing(len(self))
+        return column
+
+    def numbers(self, name: str) -> Floats:
+        """Return a column of numbers that keep to its rule, all NaN if the table lacks it."""
+        if name not in self:
+            return np.full(len(self), np.nan)
+        numbers: Floats = self.columns[name]
+        rule = number_rule(name)
+        self.origin.refuse(rule.broken_by(numbers), name, f"must be {rule}")
+        return numbers
+
+    def has_both(self, name: str, other: str) -> bool:
+        """Return whether the table has a pair of columns, and refuse one without the other."""
+        if (name in self) != (other in self):
+            self.origin.lack(other if name in self else name)
+        return name in self

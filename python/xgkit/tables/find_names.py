@@ -1,0 +1,62 @@
+"""Find the team or league that a user names in an argument."""
+
+import difflib
+import reprlib
+from collections.abc import Collection, Mapping
+
+from xgkit._text import plain
+from xgkit.competitions.leagues import league_name
+from xgkit.errors import InputError
+
+
+def spelling_of(name: object, teams: Collection[str]) -> str | None:
+    """Return the one team that `name` spells, ignoring case, accents and punctuation."""
+    if not isinstance(name, str):
+        return None
+    if name in teams:
+        return name
+    found = [team for team in teams if plain(team) == plain(name) != ""]
+    return found[0] if len(found) == 1 else None
+
+
+def find_team(
+    name: object, teams: Collection[str], where: str = "the table", *, argument: str | None = None
+) -> str:
+    """Return the `spelling_of` a team, or refuse the name and suggest the nearest ones."""
+    found = spelling_of(name, teams)
+    if found is None:
+        shown = repr(name) if isinstance(name, str) else reprlib.repr(name)
+        subject = f"{argument} names {shown}, which" if argument else shown
+        raise InputError(f"{subject} is no team in {where}{did_you_mean(str(name), teams)}")
+    return found
+
+
+def did_you_mean(name: str, teams: Collection[str]) -> str:
+    """Return a question, to follow a sentence, that suggests the teams nearest to `name`."""
+    partial = [team for team in sorted(teams) if plain(name) and plain(name) in plain(team)]
+    by_letters = {team.casefold(): team for team in sorted(teams)}
+    close = difflib.get_close_matches(name.casefold(), by_letters, 3, 0.5)
+    nearest = list(dict.fromkeys([*partial, *(by_letters[team] for team in close)]))[:3]
+    return f"; did you mean {' or '.join(map(repr, nearest))}?" if nearest else ""
+
+
+def as_aliases(aliases: Mapping[str, str] | None) -> Mapping[str, str]:
+    """Check an `aliases` argument, which pairs two tables' names for a team."""
+    if aliases is None:
+        return {}
+    if not isinstance(aliases, Mapping) or not all(
+        isinstance(name, str) for pair in aliases.items() for name in pair
+    ):
+        raise InputError(
+            f"aliases is {reprlib.repr(aliases)}, but must map names in the other table to names "
+            "in the matches, such as {'Wolves': 'Wolverhampton Wanderers'}"
+        )
+    return aliases
+
+
+def choose_league(league: str, leagues: Collection[str]) -> str:
+    """Return the one of `leagues` that `league` spells."""
+    for name in (league, league_name(league)):
+        if name in leagues:
+            return name
+    raise InputError(f"league is {league!r}, but the matches are of {', '.join(leagues)}")

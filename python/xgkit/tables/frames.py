@@ -1,0 +1,130 @@
+"""Turn checked columns into the pandas tables that users hold."""
+
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from xgkit._arguments import Floats, Integers, Mask
+from xgkit.competitions.leagues import SYNTHETIC_LEAGUE
+from xgkit.tables.labels import Labels
+from xgkit.tables.lazy import LazyColumns
+
+_Name = TypeVar("_Name")
+#: Columns that may hold integers or floats, or dates in any unit, and still be in our form.
+_FREELY_TYPED = ("date", "home_goals", "away_goals", "minute")
+
+
+@dataclass(frozen=True, eq=False)
+class FrameStyle:
+    """How a table looks as a frame, so that a user's frame comes back as it was given.
+
+    Attributes
+    ----------
+    index
+        The index of the frame that was given. None numbers the rows from 0.
+    attrs
+        The frame's `attrs`. ``"sources"`` names the providers of the data.
+    dtypes
+        The columns of a frame that already had all of ours, in its order, with their types.
+    """
+
+    index: "pd.Index[Any] | None" = None
+    attrs: Mapping[Hashable, Any] = field(default_factory=dict)
+    dtypes: Mapping[Any, Any] = field(default_factory=dict)
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The providers of the data."""
+        return tuple(self.attrs.get("sources", ()))
+
+    def index_of(self, rows: Integers) -> "pd.Index[Any]":
+        """Return the index of a frame of these rows."""
+        if self.index is None:
+            return pd.RangeIndex(len(rows))
+        whole = len(rows) == len(self.index) and (np.diff(rows) > 0).all()
+        return self.index if whole else self.index.take(rows)
+
+    def frame(self, columns: Mapping[Any, Any], rows: Integers) -> pd.DataFrame:
+        """Return `columns` as a frame that shares no memory with them."""
+        order = [name for name in self.dtypes if name in columns]
+        arrays = {
+            name: to_pandas_array(columns[name]) for name in dict.fromkeys([*order, *columns])
+        }
+        for name in _FREELY_TYPED:
+            given = self.dtypes.get(name) if name in arrays else None
+            if isinstance(given, np.dtype) and (given.kind == "M" or given == np.float64):
+                arrays[name] = arrays[name].astype(given, copy=False)
+        # A wide table is gathered into blocks, or pandas would warn when a column is added to it.
+        wide = len(arrays) > 40
+        if not wide:
+            arrays = {name: array.copy() for name, array in arrays.items()}
+        frame = pd.DataFrame(arrays, self.index_of(rows), copy=wide)
+        frame.attrs = dict(self.attrs)
+        return frame
+
+
+def labelled_if_synthetic(frame: pd.DataFrame, leagues: Collection[str]) -> pd.DataFrame:
+    """Mark a result of the demo league, so that a chart says so even without a league column."""
+    if SYNTHETIC_LEAGUE in leagues:
+        frame.attrs["synthetic"] = True
+    return frame
+
+
+def to_pandas_array(column: Any) -> Any:
+    """Return a column as pandas takes it."""
+    return column.text() if isinstance(column, Labels) else column
+
+
+def whole_if_complete(numbers: Floats) -> Any:
+    """Return integers if no number is missing or fractional."""
+    return numbers.astype(np.int64) if (np.floor(numbers) == numbers).all() else numbers
+
+
+def flag_array(flags: Floats) -> Any:
+    """Return booleans, of the nullable type if any is missing."""
+    missing = np.isnan(flags)
+    return pd.arrays.BooleanArray(flags == 1, missing) if missing.any() else flags == 1
+
+
+def blanked(column: Any, rows: Mask) -> Any:
+    """Return a column of any type with `rows` missing."""
+    if isinstance(column, np.ndarray) and column.dtype.kind == "f":
+        return np.where(rows, np.nan, column)
+    return pd.Series(to_pandas_array(column))[~rows].reindex(range(len(rows))).array
+
+
+def stack_columns(
+    tables: Sequence[Mapping[_Name, Any]], lengths: Sequence[int]
+) -> Mapping[_Name, Any]:
+    """Put tables one below another. A column that one lacks is missing in its rows."""
+    if len(tables) == 1:
+        return tables[0]
+    return LazyColumns(
+        lambda: {name: name for table in tables for name in table},
+        lambda name: _stacked([table.get(name) for table in tables], lengths),
+    )
+
+
+def _stacked(pieces: list[Any], lengths: Sequence[int]) -> Any:
+    present = [piece for piece in pieces if piece is not None]
+    sized = list(zip(pieces, lengths, strict=True))
+    if all(isinstance(piece, Labels) for piece in present):
+        places: dict[Any, int] = {}
+        codes = []
+        for piece, length in sized:
+            piece = Labels.missing(length) if piece is None else piece
+            recoded = [places.setdefault(value, len(places)) for value in piece.values]
+            codes.append(np.array([*recoded, -1])[piece.codes])
+        return Labels(np.concatenate(codes), list(places))
+    if all(isinstance(piece, np.ndarray) for piece in present):
+        kinds = {piece.dtype.kind for piece in present}
+        if kinds <= {"i", "f"} or (len(kinds) == 1 and len(present) == len(pieces)):
+            return np.concatenate([np.full(n, np.nan) if p is None else p for p, n in sized])
+    frames = [
+        pd.DataFrame({} if piece is None else {0: to_pandas_array(piece)}, range(length))
+        for piece, length in sized
+    ]
+    return pd.concat(frames, ignore_index=True)[0].array

@@ -1,0 +1,75 @@
+"""Find shots that one table lists twice, without mistaking two shots that look alike."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from xgkit._arguments import Floats, Integers, Mask
+from xgkit.tables.labels import Labels
+
+#: The fewest different shots whose repetition cannot be chance, with minutes and without.
+_ENOUGH_TIMED, _ENOUGH_UNTIMED = 2, 4
+
+
+def repeated_shots(
+    match: Integers,
+    minute: Floats,
+    details: Sequence[NDArray[Any]],
+    players: Callable[[], Labels],
+    ids: Floats | None,
+) -> Mask:
+    """Return the rows that are copies of earlier ones.
+
+    A copy has the same id, minute, player and `details`. Without ids, two shots may merely look
+    alike, but a match in which every shot comes twice was read twice. `players` is called only if
+    there may be copies.
+    """
+    repeated = np.zeros(len(match), np.bool_)
+    by_id = ids is not None and not np.isnan(ids).any()
+    if ids is not None and by_id:
+        ordered = np.sort(ids)
+        rows = np.flatnonzero(np.isin(ids, ordered[1:][ordered[1:] == ordered[:-1]]))
+        details = [*details, ids]
+    else:
+        rows = _suspects(match, [*details, minute])
+    if not len(rows):
+        return repeated
+    keys = match, minute, players().codes, *details
+    table = pd.DataFrame({place: key[rows] for place, key in enumerate(keys)})
+    shot = table.groupby(list(table), dropna=False, sort=False).ngroup().to_numpy()
+    if by_id:
+        repeated[rows] = pd.Index(shot).duplicated()
+        return repeated
+    order = np.argsort(match[rows], kind="stable")
+    for places in np.split(order, np.flatnonzero(np.diff(match[rows][order])) + 1):
+        timed = not np.isnan(minute[rows[places]]).any()
+        repeated[rows[places]] = _copies_in_match(shot[places], timed)
+    return repeated
+
+
+def _suspects(match: Integers, keys: Sequence[NDArray[Any]]) -> Integers:
+    """Return the rows of the matches whose last shot comes more than once."""
+    last = np.zeros(match.max(initial=-1) + 1, np.int64)
+    last[match] = np.arange(len(match))
+    # Floats are compared by their bits, so that NaN equals NaN.
+    first, *others = (key.view(np.int64) if key.dtype.kind == "f" else key for key in keys)
+    rows = np.flatnonzero(first == first[last][match])
+    for key in others:
+        rows = rows[key[rows] == key[last[match[rows]]]]
+    suspect = np.bincount(match[rows], minlength=len(last)) > 1
+    return np.flatnonzero(suspect[match]) if suspect.any() else rows[:0]
+
+
+def _copies_in_match(shot: NDArray[Any], timed: bool) -> Mask:
+    _, kind, counts = np.unique(shot, return_inverse=True, return_counts=True)
+    copies = int(np.gcd.reduce(counts))
+    if copies > 1 and timed and len(counts) >= _ENOUGH_TIMED:
+        seen_before = pd.Series(kind).groupby(kind).cumcount().to_numpy()
+        return np.greater_equal(seen_before, counts[kind] // copies)
+    # Rounded xG can pair up by chance, so without minutes the whole run must recur in order.
+    runs = shot.reshape(copies, -1)
+    in_order = len(counts) >= _ENOUGH_UNTIMED and bool((runs == runs[0]).all())
+    return np.arange(len(shot)) >= (runs.shape[1] if in_order else len(shot))

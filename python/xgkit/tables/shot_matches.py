@@ -1,0 +1,155 @@
+"""Group shots into matches, and check that the shots of a match agree about it."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from xgkit._arguments import DAY, Floats, Integers, Mask
+from xgkit._text import listed
+from xgkit.competitions.leagues import UNKNOWN_LEAGUE
+from xgkit.errors import warn
+from xgkit.tables.check_matches import check_pairing, number_teams, require_teams, with_seasons
+from xgkit.tables.draft import Draft
+from xgkit.tables.labels import Labels, group_rows, number_together
+from xgkit.tables.lazy import Lazy
+from xgkit.tables.matches import Matches
+from xgkit.tables.schema import FIGURES, UNKNOWN_TEAM
+from xgkit.tables.shot_sides import sides_of_pairing, sides_of_shooters, stated_sides
+
+_ONE_MATCH = "an earlier shot of this match has another"
+
+
+class Grouping(NamedTuple):
+    """A draft's matches, still without scores; and each shot's `match`, and whether it is `away`.
+
+    `first` is the first shot of each match.
+    """
+
+    matches: Matches
+    match: Integers
+    away: Mask
+    first: Integers
+
+
+def group_shots(draft: Draft) -> Grouping:
+    """Find the matches of a table that has a row for each shot."""
+    teams, names = number_teams(draft)
+    has_pairing = "home_team" in draft or "away_team" in draft
+    team_keys = list(check_pairing(draft, teams)) if has_pairing else []
+    ids, leagues = draft.labels("match_id"), draft.labels("league")
+    seasons, dates = draft.columns["season"], draft.columns["date"]
+    if "match_id" in draft:
+        draft.origin.refuse(ids.codes < 0, "match_id", "every shot needs its match")
+    elif not has_pairing:
+        team_keys = _teams_in_place_of_an_id(draft, teams)
+    # One id can serve several matches: in other leagues or seasons, or in each round.
+    days = dates.astype("datetime64[D]")
+    match, first = group_rows([ids.codes, leagues.codes, seasons, days, *team_keys])
+
+    neutral = None
+    if "neutral" in draft:
+        neutral = per_match(draft, match, first, "neutral", draft.columns["neutral"]) == 1
+    stated = stated_sides(draft)
+    if has_pairing:
+        away = sides_of_pairing(draft, teams, stated)
+        pairing = np.array([codes[first] for codes in team_keys])
+    elif "team" not in draft and stated is not None:
+        away, names = stated, ["Away team", "Home team"]
+        pairing = np.repeat([[1], [0]], len(first), axis=1)
+    else:
+        away, pairing = sides_of_shooters(draft, teams, stated, match, len(first))
+        pairing, names = _with_unknown_opponents(draft, ids[first], pairing, names)
+        if stated is None:
+            neutral = np.ones(len(first), np.bool_)
+
+    (league,), league_names = number_together([leagues[first]])
+    unknown: dict[str, Any] = dict.fromkeys(FIGURES, np.full(len(first), np.nan))
+    match_ids = ids[first]
+    matches = Matches(
+        league=league,
+        league_names=league_names,
+        season=np.zeros(len(first), np.int64),
+        date=dates[first],
+        home=pairing[0],
+        away=pairing[1],
+        team_names=names,
+        neutral=neutral,
+        rows=np.arange(len(first)),
+        ids=Lazy(match_ids.array),
+        **unknown,
+    )
+    if "match_id" in draft:
+        _refuse_broken_matches(draft, matches, seasons[first], match_ids.codes, match)
+    return Grouping(with_seasons(matches, seasons[first], draft), match, away, first)
+
+
+def per_match(draft: Draft, match: Integers, first: Integers, name: str, values: Floats) -> Floats:
+    """Return a column's value for each match, and refuse shots of one match that disagree on it."""
+    chosen = values[first]
+    if not np.array_equal(chosen[match], values):
+        known = np.flatnonzero(~np.isnan(values))[::-1]
+        chosen[match[known]] = values[known]
+        draft.origin.refuse(np.abs(values - chosen[match]) > 0, name, _ONE_MATCH)
+    return chosen
+
+
+def _teams_in_place_of_an_id(draft: Draft, teams: Mapping[str, Integers]) -> list[Integers]:
+    """Return each shot's two teams in alphabetical order, which with its day name its match."""
+    if not all(name in draft.origin for name in ("team", "opponent", "date")):
+        draft.origin.lack(
+            "match_id",
+            "does not say which match each shot is from: it needs a match_id, "
+            "or home_team and away_team",
+        )
+    return list(np.sort([require_teams(draft, teams, "team"), teams["opponent"]], axis=0))
+
+
+def _with_unknown_opponents(
+    draft: Draft, ids: Labels, pairing: Integers, names: list[str]
+) -> tuple[Integers, list[str]]:
+    """Give the name `UNKNOWN_TEAM` to each side that took no shots and is not named."""
+    if not len(alone := np.flatnonzero((pairing < 0).any(axis=0))):
+        return pairing, names
+    warn(
+        f"{draft.origin.name}: only one team has shots in match "
+        f"{listed(ids[alone].array().tolist())}, so the other is taken to have had none and is "
+        f"called {UNKNOWN_TEAM!r}. An opponent column would name it"
+    )
+    (codes,), names = number_together([Labels(pairing.ravel(), names).filled(UNKNOWN_TEAM)])
+    return codes.reshape(2, -1), names
+
+
+def _refuse_broken_matches(
+    draft: Draft, matches: Matches, seasons: Floats, ids: Integers, match: Integers
+) -> None:
+    """Refuse two groups that share an id and a team, and are too alike to be two matches.
+
+    One of them then holds a shot whose league, season, date or team was mistyped.
+    """
+    if np.bincount(ids).max(initial=0) <= 1:
+        return
+    home, away = matches.teams.array().reshape(2, -1)
+    columns = {"league": matches.leagues.array(), "season": seasons, "date": matches.date}
+    columns |= {"home_team": home, "away_team": away}
+    latest: dict[tuple[int, str], int] = {}
+    for row in np.argsort(matches.day.view(np.int64), kind="stable").tolist():
+        for team in {home[row], away[row]} - {UNKNOWN_TEAM}:
+            earlier = latest.get((ids[row], team))
+            latest[ids[row], team] = row
+            if earlier is None:
+                continue
+            pairs = {name: column[[earlier, row]] for name, column in columns.items()}
+            if not _are_two_matches(pairs):
+                differing = (name for name, (a, b) in pairs.items() if str(a) != str(b))
+                name = next((name for name in differing if name in draft.origin), "match_id")
+                draft.origin.refuse(match == max(row, earlier), name, _ONE_MATCH)
+
+
+def _are_two_matches(pairs: Mapping[str, Any]) -> bool:
+    """Return whether two groups differ in season, in league, or by more than two days."""
+    return bool(
+        np.diff(pairs["date"])[0] > 2 * DAY
+        or abs(np.diff(pairs["season"])[0]) > 0
+        or len({*pairs["league"]} - {UNKNOWN_LEAGUE}) > 1
+    )

@@ -1,0 +1,166 @@
+"""A checked table of shots, as arrays."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from xgkit._arguments import Floats, Integers, Mask
+from xgkit._text import listed
+from xgkit.errors import InputError
+from xgkit.tables.frames import FrameStyle, flag_array, stack_columns, whole_if_complete
+from xgkit.tables.labels import Labels
+from xgkit.tables.lazy import take_rows
+from xgkit.tables.matches import Matches
+from xgkit.tables.schema import SHOT_COLUMNS, SHOT_DETAILS, SIDES
+
+_PER_SHOT = ("rows", "match", "away", "minute", "xg", "is_goal", "chain", "serial", "rebound")
+
+
+@dataclass(frozen=True, eq=False)
+class Shots:
+    """Shots that have passed the validator, and their matches. It never changes.
+
+    Attributes
+    ----------
+    matches
+        A row for each match, without xG: `add_up` works that out.
+    score_counted
+        For each match, whether its score was counted from the shots for want of a stated one.
+    match, away
+        Each shot's row of `matches`, and whether the away side took it.
+    minute, xg, is_goal
+        NaN where not known. A match has the xG of all its shots, or of none.
+    chain
+        A side's shots that share a chain can score only once.
+    serial, rebound
+        What the chains were made from: an id that counts up through a match, and 1 for a rebound.
+        NaN where the table stated its chains.
+    rows
+        Each shot's position in the table as it was given.
+    details
+        `player`, and those of `SHOT_DETAILS` that the table has.
+    extras
+        The user's other columns.
+    """
+
+    matches: Matches
+    score_counted: Mask
+    match: Integers
+    away: Mask
+    minute: Floats
+    xg: Floats
+    is_goal: Floats
+    chain: Integers
+    serial: Floats
+    rebound: Floats
+    rows: Integers
+    details: Mapping[str, Any]
+    extras: Mapping[Hashable, Any]
+    style: FrameStyle
+
+    def __post_init__(self) -> None:
+        for name in _PER_SHOT:
+            getattr(self, name).flags.writeable = False
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @classmethod
+    def concat(cls, tables: Sequence["Shots"]) -> Self:
+        """Return several tables one below another, as a new table with a plain index."""
+        matches = Matches.concat([table.matches for table in tables])
+        lengths = [len(table) for table in tables]
+        arrays = {
+            name: np.concatenate([getattr(table, name) for table in tables])
+            for name in ("score_counted", *_PER_SHOT[1:])
+        }
+        first_match = np.cumsum([0, *(len(table.matches) for table in tables[:-1])])
+        arrays["match"] += np.repeat(first_match, lengths)
+        return cls(
+            matches=matches,
+            rows=np.arange(sum(lengths)),
+            details=stack_columns([table.details for table in tables], lengths),
+            extras=stack_columns([table.extras for table in tables], lengths),
+            style=matches.style,
+            **arrays,
+        )
+
+    @property
+    def side(self) -> Integers:
+        """Each shot's side: ``2 * m`` for the home side of match ``m``, and one more for away."""
+        return 2 * self.match + self.away
+
+    @property
+    def team(self) -> Labels:
+        """The team that took each shot."""
+        return self.matches.teams[self.match + self.away * len(self.matches)]
+
+    @property
+    def player(self) -> Labels:
+        """The player who took each shot."""
+        player: Labels = self.details["player"]
+        return player
+
+    def take(self, rows: Integers | Mask) -> Self:
+        """Return some of the shots, and all the matches."""
+        return replace(
+            self,
+            **{name: getattr(self, name)[rows] for name in _PER_SHOT},
+            details=take_rows(self.details, rows),
+            extras=take_rows(self.extras, rows),
+        )
+
+    def of_matches(self, chosen: Mask) -> Self:
+        """Return the `chosen` matches and their shots."""
+        if chosen.all():
+            return self
+        shots = self.take(np.flatnonzero(chosen[self.match]))
+        return replace(
+            shots,
+            matches=self.matches.take(chosen),
+            score_counted=self.score_counted[chosen],
+            match=(np.cumsum(chosen) - 1)[shots.match],
+        )
+
+    def without_empty_matches(self) -> Self:
+        """Return the table without any match whose only rows were own goals."""
+        return self.of_matches(np.bincount(self.match, minlength=len(self.matches)) > 0)
+
+    def detached(self) -> Self:
+        """Return the table with every column worked out, so that its file can be let go."""
+        matches, details, extras = self.matches.detached(), dict(self.details), dict(self.extras)
+        return replace(self, matches=matches, details=details, extras=extras, style=matches.style)
+
+    def require(self, *names: str) -> Self:
+        """Return the table, or refuse it if one of these columns has no value at all."""
+        for name in names:
+            if name in SHOT_DETAILS and name not in self.details:
+                held = listed([*SHOT_COLUMNS, *list(self.details)[1:], *self.extras], 30)
+                raise InputError(f"this needs {name}, but the table has only {held}")
+            column = self.details[name] if name in SHOT_DETAILS else getattr(self, name)
+            missing = column.codes < 0 if isinstance(column, Labels) else np.isnan(column)
+            if len(self) and missing.all():
+                can_compute = name == "xg" and "x" in self.details
+                advice = "; XGModel can compute it from x and y" * can_compute
+                raise InputError(f"this needs {name}, but the table has none{advice}")
+        return self
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return the shots table that users hold."""
+        columns = {name: column[self.match] for name, column in self.matches.key_columns().items()}
+        columns |= {
+            "side": Labels(self.away.astype(np.int64), SIDES),
+            "team": self.team,
+            "player": self.player,
+            "minute": whole_if_complete(self.minute),
+            "xg": self.xg,
+            "is_goal": flag_array(self.is_goal),
+            "chain": self.chain,
+        }
+        columns |= {name: self.details[name] for name in SHOT_DETAILS if name in self.details}
+        if self.matches.neutral is not None:
+            columns["neutral"] = self.matches.neutral[self.match]
+        return self.style.frame({**columns, **self.extras}, self.rows)

@@ -1,0 +1,51 @@
+//! The kernels' enums, by the names that Python gives them. Any other name is an error.
+
+use pyo3::prelude::*;
+
+use super::call::InputError;
+use crate::evaluation::margin;
+use crate::season::Venue;
+
+/// What is bet on.
+#[derive(Clone, Copy)]
+pub enum Market {
+    Result,
+    Totals,
+}
+
+/// How the values in a moving average are weighted.
+#[derive(Clone, Copy)]
+pub enum Weighting {
+    Simple,
+    Exponential,
+}
+
+macro_rules! by_name {
+    ($kind:ty, $argument:literal, $($name:literal => $variant:ident),+) => {
+        impl FromPyObject<'_, '_> for $kind {
+            type Error = PyErr;
+
+            fn extract(name: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+                match name.extract()? {
+                    $($name => Ok(Self::$variant),)+
+                    other => Err(InputError::new_err(format!(
+                        "{} is {other:?}, but must be one of {:?}", $argument, [$($name),+]
+                    ))),
+                }
+            }
+        }
+    };
+}
+
+by_name!(Venue, "venue", "all" => All, "home" => Home, "away" => Away);
+by_name!(Market, "market", "1x2" => Result, "totals" => Totals);
+by_name!(Weighting, "average", "sma" => Simple, "ema" => Exponential);
+by_name!(
+    margin::Method,
+    "method",
+    "proportional" => Proportional,
+    "additive" => Additive,
+    "power" => Power,
+    "odds_ratio" => OddsRatio,
+    "shin" => Shin
+);
