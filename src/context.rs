@@ -21,7 +21,7 @@ pub struct Context<'a> {
     pub level: Level,
     /// The most threads to use, the caller's included.
     pub threads: usize,
-    /// Asked now and then, on the calling thread only, whether to give up.
+    /// Polled regularly, on the calling thread only. True means that the call should stop.
     pub interrupted: &'a (dyn Fn() -> bool + Sync),
 }
 
@@ -33,8 +33,8 @@ impl Default for Context<'_> {
 }
 
 impl Context<'_> {
-    /// A check for a long serial loop to call at each step. It is cheap at any frequency above
-    /// a microsecond, and gives [`Error::Interrupted`] once the caller wants to stop.
+    /// Returns a check for a long serial loop to call at each step. It is cheap if steps take a
+    /// microsecond or more, and gives [`Error::Interrupted`] once the caller wants to stop.
     pub fn checkpoint(&self) -> impl FnMut() -> Result<()> {
         let mut asked = Instant::now();
         move || {
@@ -108,8 +108,8 @@ impl Context<'_> {
     }
 }
 
-/// Asking the system reads files, so the answer is kept; in an atomic, as a lock could be
-/// inherited held by a forked child.
+/// The number of cores, cached because finding it reads files. The cache is an atomic, since a
+/// forked child could inherit a lock that is already held.
 fn cores() -> usize {
     static CORES: AtomicUsize = AtomicUsize::new(0);
     if CORES.load(Relaxed) == 0 {

@@ -1,4 +1,4 @@
-//! What a kernel can refuse, and the checks that kernels share.
+//! The kernels' errors, and the argument checks that they share.
 
 use std::ops::RangeInclusive;
 
@@ -13,13 +13,13 @@ pub enum Error {
     OutOfRange {
         /// The argument.
         name: &'static str,
-        /// The value's place in the argument, unless that is a single value.
+        /// The value's index in the argument, or `None` if the argument is a single value.
         index: Option<usize>,
         /// The value.
         value: f64,
-        /// The least allowed.
+        /// The lowest value allowed.
         low: f64,
-        /// The most allowed.
+        /// The highest value allowed.
         high: f64,
     },
     /// Arguments that go together differ in length.
@@ -29,17 +29,17 @@ pub enum Error {
         name: &'static str,
         /// Its length.
         found: usize,
-        /// The length that the other arguments call for.
+        /// The length that the other arguments require.
         expected: usize,
     },
-    /// An argument breaks a rule of its own.
+    /// An argument breaks some other rule.
     #[error("{name}{} {rule}", at(*.index))]
     Invalid {
         /// The argument.
         name: &'static str,
-        /// The place of the fault, if it has one.
+        /// The index of the faulty value, if there is one.
         index: Option<usize>,
-        /// The rule, worded to follow the name.
+        /// The rule, worded to follow the argument's name in a message.
         rule: &'static str,
     },
     /// The caller asked to stop.
@@ -58,7 +58,7 @@ fn at(index: Option<usize>) -> String {
 #[inline(always)]
 pub fn check_range(name: &'static str, values: &[f64], range: RangeInclusive<f64>) -> Result<()> {
     let (low, high) = range.into_inner();
-    // No early exit, and a tally as wide as the values, so the passing case vectorises well.
+    // With no early exit, and a counter as wide as the values, valid input vectorises well.
     let fine = |&value: &f64| u64::from((low <= value) & (value <= high));
     if values.iter().map(fine).sum::<u64>() == values.len() as u64 {
         return Ok(());

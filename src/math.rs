@@ -18,7 +18,7 @@ pub const fn inverse_factorials<const N: usize>() -> [f64; N] {
 /// SIMD levels, so seeded simulations must not use it.
 #[inline(always)]
 pub fn exp<S: Simd>(simd: S, x: f64x8<S>) -> f64x8<S> {
-    // Adding this rounds to a whole number and leaves it, plus the exponent bias, in the low bits.
+    // Adding this rounds to an integer and leaves it, plus the exponent bias, in the low bits.
     const ROUND: f64 = (3u64 << 51) as f64 + 1023.0;
     // ln 2 in two parts; the first ends in enough zeros to be multiplied exactly.
     const LN_2_HIGH: f64 = f64::from_bits(std::f64::consts::LN_2.to_bits() & !0xffff_ffff);
@@ -28,7 +28,7 @@ pub fn exp<S: Simd>(simd: S, x: f64x8<S>) -> f64x8<S> {
     let rounded = x.mul_add(std::f64::consts::LOG2_E, ROUND);
     let twos = rounded - ROUND;
     let rest = twos.mul_add(-LN_2_LOW, twos.mul_add(-LN_2_HIGH, x));
-    // Even and odd powers apart halve the chain of dependent steps.
+    // Summing even and odd powers separately halves the chain of dependent operations.
     let square = rest * rest;
     let (mut even, mut odd) = (f64x8::splat(simd, TAYLOR[12]), f64x8::splat(simd, TAYLOR[13]));
     for pair in TAYLOR[..12].rchunks_exact(2) {

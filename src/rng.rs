@@ -1,8 +1,8 @@
-//! Random bits: Chris Doty-Humphrey's SFC64 generator, eight streams abreast.
+//! Random bits: Chris Doty-Humphrey's SFC64 generator, eight streams in parallel.
 //!
-//! SFC64 needs only adds, shifts and one byte-aligned rotation, which suits every SIMD level, and
-//! all its output bits are sound, which bit-sliced sampling relies on. The lane count is fixed, so
-//! a seed gives the same bits on every CPU.
+//! SFC64 needs only adds, shifts and one byte-aligned rotation, which suits every SIMD level. All
+//! its output bits are of good quality, which bit-sliced sampling relies on. The lane count is
+//! fixed, so a seed gives the same bits on every CPU.
 
 use fearless_simd::{prelude::*, u64x8};
 

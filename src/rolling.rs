@@ -3,26 +3,26 @@
 use crate::error::{check_count, check_length, check_range};
 use crate::{Context, Error, Result};
 
-/// Keeps every sum finite.
+/// The largest magnitude of a value, which keeps every sum finite.
 const LARGEST_VALUE: f64 = 1e150;
 const ROWS_PER_CHECKPOINT: usize = 1 << 14;
 
 /// How past values are weighted.
 #[derive(Clone, Copy)]
 pub enum Average {
-    /// The last `window` values alike, or all so far.
+    /// A simple average of the last `window` values, or of all if there are fewer.
     Simple {
         /// The most values in a mean.
         window: usize,
     },
-    /// Each value `1 - 2 / (span + 1)` times as much as the next.
+    /// An exponential average: each value weighs `1 - 2 / (span + 1)` times as much as the next.
     Exponential {
         /// The window of the simple average with the same mean age.
         span: f64,
     },
 }
 
-/// The rows of its group that a row's mean draws on.
+/// Which rows of its group go into a row's mean.
 #[derive(Clone, Copy)]
 pub enum Reach<'a> {
     /// Those before it.
@@ -95,7 +95,7 @@ pub fn means(
     Ok(())
 }
 
-/// Refuses values too large to add up, and tells whether none is missing.
+/// Refuses values too large to add up, and returns true if no value is missing.
 fn check_values(table: Table) -> Result<bool> {
     if table.values.iter().fold(true, |fine, value| fine & (value.abs() <= LARGEST_VALUE)) {
         return Ok(true);
@@ -197,8 +197,9 @@ fn add<const N: usize>(left: [f64; N], right: [f64; N]) -> [f64; N] {
     std::array::from_fn(|column| left[column] + right[column])
 }
 
-/// A sliding sum that never subtracts, so a value leaves no rounding error behind when it goes.
-/// `slots` holds this lap's values up to `at`, and from there the last lap's sums to its end.
+/// A sliding sum that never subtracts, so rounding errors do not accumulate. `slots` is a ring
+/// buffer: before `at` are the values of this pass round it, whose sum is `lap`, and from `at` on
+/// are the suffix sums of the previous pass.
 struct Window<'a, const N: usize> {
     slots: &'a mut [[f64; N]],
     at: usize,

@@ -1,4 +1,4 @@
-//! Value bets: choosing, staking and adding up.
+//! Chooses value bets, sizes their stakes and adds up their results.
 
 use super::Sample;
 use crate::{Error, Result};
@@ -68,7 +68,7 @@ pub fn place<const N: usize>(
             let won = (stakes[row] > 0.0) & (pick == sample.winner(row));
             returns += select(won, stakes[row] * odds[row][pick], 0.0);
         }
-        // Rounding must not leave crumbs to bet with once everything has been staked.
+        // Once everything has been staked, rounding must not leave a tiny bankroll to bet with.
         bankroll = select(left > bankroll * 1e-12, left, 0.0) + returns;
     }
     Ok(Bets { picks, stakes })

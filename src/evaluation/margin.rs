@@ -1,8 +1,9 @@
 //! Takes the bookmaker's margin out of a book of odds.
 //!
-//! The power, odds-ratio and Shin methods each bend the inverse odds by one positive parameter.
-//! As written here every probability is convex in it and falls from 1 as it grows, so one value
-//! makes them sum to 1, for an under-round book too, and Newton's method finds it from any start.
+//! The power, odds-ratio and Shin methods each transform the inverse odds by one positive
+//! parameter. As parametrised here, every probability is convex in it and falls from 1 as it grows.
+//! So exactly one value makes them sum to 1, even if the inverse odds sum to less, and Newton's
+//! method finds it from any start.
 
 use fearless_simd::{dispatch, f64x8, prelude::*};
 
@@ -15,20 +16,20 @@ use crate::{Context, Error, Result};
 pub enum Method {
     /// In proportion to each inverse price.
     Proportional,
-    /// Equally. An outcome that cannot bear its share gets 0, and the others bear the rest.
+    /// Equally. An outcome that would become negative gets 0, and the others share the rest.
     Additive,
     /// Each probability is its inverse price raised to one power.
     Power,
     /// Each probability has one odds ratio to its inverse price.
     OddsRatio,
-    /// As by a bookmaker who guards against insiders.
+    /// Shin's model, of a bookmaker who guards against insiders.
     Shin,
 }
 
 const LANES: usize = 8;
 const PRICES_PER_TASK: usize = 16_384;
 const MAX_STEPS: usize = 200;
-/// The last step is taken along the tangent, which leaves an error of about its square.
+/// The last step is a linear extrapolation, which leaves an error of about its square.
 const LAST_STEP: f64 = 2e-7;
 
 /// The probabilities behind decimal `odds`, laid out alike: `outcomes` values a book.
@@ -70,7 +71,7 @@ pub fn implied_probabilities(
     Ok(fair)
 }
 
-/// On failure, the book that was not solved.
+/// An error holds the index of the book that was not solved.
 type Solved = std::result::Result<(), usize>;
 
 #[expect(clippy::unnecessary_wraps, reason = "stands beside `bend` in one match")]
@@ -108,7 +109,7 @@ fn additive(book: &mut [f64]) {
     }
 }
 
-/// A family of probabilities that fall, convexly, as a positive parameter grows.
+/// Probabilities that are convex and decreasing in a positive parameter.
 trait Curve<S: Simd> {
     /// What `at` needs to know of an outcome, from its inverse price and the sum of them all.
     fn prepare(simd: S, inverse: f64x8<S>, total: f64x8<S>) -> f64x8<S>;
@@ -119,7 +120,7 @@ trait Curve<S: Simd> {
         f64x8::splat(simd, 1.0)
     }
 
-    /// The outcome's probability, and its slope in the parameter.
+    /// The outcome's probability, and its derivative with respect to the parameter.
     fn at(simd: S, prepared: f64x8<S>, parameter: f64x8<S>) -> (f64x8<S>, f64x8<S>);
 }
 
@@ -172,7 +173,7 @@ impl<S: Simd> Curve<S> for Shin {
     fn at(_simd: S, q: f64x8<S>, c: f64x8<S>) -> (f64x8<S>, f64x8<S>) {
         let (t, twice) = (c - 1.0, c * q * 2.0);
         let root = (t * t + twice + twice).sqrt();
-        // Each sign of `t` gets the form that does not cancel; one division serves both.
+        // Each sign of `t` uses the formula that avoids cancellation. They share one division.
         let sum = root + t.abs();
         let inverse = (root * sum).recip();
         let p = t.simd_gt(0.0).select(twice * root * inverse, sum * 0.5);
@@ -180,7 +181,7 @@ impl<S: Simd> Curve<S> for Shin {
     }
 }
 
-/// Solves eight books abreast. A lane stops when it is done, so no book affects another.
+/// Solves eight books in parallel. A lane stops once it converges, so no book affects another.
 #[inline(always)]
 fn bend<S: Simd, C: Curve<S>>(simd: S, odds: &[f64], fair: &mut [f64], outcomes: usize) -> Solved {
     let zero = f64x8::splat(simd, 0.0);

@@ -8,7 +8,7 @@ const CELLS_PER_TASK: usize = 1 << 16;
 /// The distributions of each grid, `rows + columns - 1` values a grid.
 #[derive(Debug, Clone, PartialEq)]
 pub struct GoalSpreads {
-    /// Of home goals less away goals, from `1 - columns` up.
+    /// Of home goals minus away goals, from `1 - columns` up.
     pub lead: Vec<f64>,
     /// Of both sides' goals together, from 0 up.
     pub total: Vec<f64>,
@@ -17,7 +17,7 @@ pub struct GoalSpreads {
 /// Adds up the diagonals of `grids`, each of `rows` home scores by `columns` away scores.
 ///
 /// # Errors
-/// A cell that is no probability, or a length that is no whole number of grids.
+/// If a cell is not a probability, or the length is not a whole number of grids.
 pub fn goal_spreads(
     context: &Context,
     grids: &[f64],

@@ -1,4 +1,4 @@
-//! Odds and what they imply, and how forecasts fare against results and prices.
+//! Probabilities and goal rates from odds, and the scoring of forecasts and bets.
 
 pub mod betting;
 pub mod margin;
@@ -19,7 +19,7 @@ use crate::{Error, Result};
 #[inline(always)]
 pub fn check_odds(name: &'static str, odds: &[f64]) -> Result<()> {
     let unusable = |&price: &f64| (price <= 1.0) | (price == f64::INFINITY);
-    // No early exit, so the passing case vectorises.
+    // With no early exit, valid input vectorises.
     if !odds.iter().fold(false, |found, price| found | unusable(price)) {
         return Ok(());
     }

@@ -1,7 +1,7 @@
 //! The goal rates that a market's prices imply.
 //!
-//! Two rates meet two conditions. One is always the ratio of home wins to away wins. The other is
-//! the chance of under 2.5 goals where that is priced, and otherwise the chance of a draw.
+//! The two rates are solved from two equations. One matches the ratio of home wins to away wins.
+//! The other matches the probability of under 2.5 goals where that is priced, or else of a draw.
 
 use fearless_simd::{dispatch, f64x8, prelude::*};
 
@@ -57,7 +57,7 @@ pub fn rates_from_odds(
     Ok(rates)
 }
 
-/// A probability and its slopes in the log home rate and the log away rate.
+/// A probability and its derivatives with respect to the log home rate and the log away rate.
 #[derive(Clone, Copy)]
 struct Sloped<S: Simd> {
     value: f64x8<S>,
@@ -65,8 +65,8 @@ struct Sloped<S: Simd> {
     by_away: f64x8<S>,
 }
 
-/// Newton's method on eight matches abreast. A lane stops when it is done, so no match affects
-/// another.
+/// Newton's method on eight matches in parallel. A lane stops once it converges, so no match
+/// affects another.
 #[inline(always)]
 fn solve<S: Simd>(
     simd: S,
@@ -94,7 +94,7 @@ fn solve<S: Simd>(
             by_home: by_draw.select(-(win.by_home + loss.by_home), under.by_home),
             by_away: by_draw.select(-(win.by_away + loss.by_away), under.by_away),
         };
-        // Both conditions are put as log odds, which are nearly linear in the log rates.
+        // Both equations are in log odds, which are nearly linear in the log rates.
         let (per_win, per_loss) = (win.value.recip(), loss.value.recip());
         let ratio_gap = log_ratio(p_home * loss.value, p_away * win.value);
         let ratio_by_home = win.by_home * per_win - loss.by_home * per_loss;
@@ -121,7 +121,7 @@ fn solve<S: Simd>(
     }
 }
 
-/// `ln(a / b)` to third order, and never beyond 2 either way.
+/// A third-order approximation of `ln(a / b)`, which stays between -2 and 2.
 #[inline(always)]
 fn log_ratio<S: Simd>(a: f64x8<S>, b: f64x8<S>) -> f64x8<S> {
     (a - b) * 2.0 / (a + b)
@@ -135,8 +135,8 @@ fn grown<S: Simd>(rate: f64x8<S>, step: f64x8<S>) -> f64x8<S> {
 
 /// The chances of a home win, an away win and under 2.5 goals.
 ///
-/// The slopes come from the chances of a level score and of a one-goal lead, which a further goal
-/// turns into a win and a draw.
+/// The derivatives come from the probabilities of a level score and of a one-goal lead, which a
+/// further goal turns into a win and a draw.
 #[inline(always)]
 fn chances<S: Simd>(simd: S, home: f64x8<S>, away: f64x8<S>, rho: f64) -> [Sloped<S>; 3] {
     let (zero, one) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 1.0));
@@ -163,7 +163,7 @@ fn chances<S: Simd>(simd: S, home: f64x8<S>, away: f64x8<S>, rho: f64) -> [Slope
     }
     let goalless = (p_sum * q_sum).recip();
     let (level, one_up) = (level * goalless, one_up * goalless);
-    // Dixon and Coles move this much into each of 1-0 and 0-1, out of 0-0 and 1-1.
+    // The Dixon-Coles correction moves this much to each of 1-0 and 0-1, from 0-0 and 1-1.
     let rho = f64x8::from_fn(simd, |lane| usable_rho(home[lane], away[lane], rho));
     let moved = rho * home * away * goalless;
     let (moved_by_home, moved_by_away) = (moved - moved * home, moved - moved * away);

@@ -3,7 +3,7 @@
 use super::Sample;
 use crate::Result;
 
-/// Log loss counts no result as less likely than this, so that one miss cannot make it infinite.
+/// Log loss raises lower probabilities to this, so that one result cannot make it infinite.
 pub const LEAST_PROBABILITY: f64 = 1e-6;
 
 const CERTAIN: [[f64; 3]; 3] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];

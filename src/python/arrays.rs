@@ -1,4 +1,4 @@
-//! NumPy arrays into slices and back. Python has made every input C-ordered and aligned.
+//! Converts NumPy arrays to slices and back. Python has made every input C-ordered and aligned.
 
 use numpy::{Element, IxDyn, PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn};
 use pyo3::prelude::*;

@@ -1,4 +1,4 @@
-//! The one way into a kernel: settings read, GIL released, Ctrl-C heard, errors mapped.
+//! Calls a kernel: reads the settings, releases the GIL, watches for Ctrl-C and maps errors.
 
 use std::env;
 use std::num::NonZero;

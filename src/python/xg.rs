@@ -45,7 +45,8 @@ fn location_features<'py>(py: Python<'py>, depth: Floats, offset: Floats) -> PyR
 /// The numbers of a [`Network`].
 #[derive(FromPyObject)]
 struct NetworkArgument<'py> {
-    /// The rows bias and output, then one for each feature, then one for each number of a shot.
+    /// A row of biases, a row of output weights, then a row for each feature and each numeric
+    /// input.
     weights: Singles<'py>,
     levels: Vec<Singles<'py>>,
     intercepts: [f64; 1 << DETAILS],

@@ -1,4 +1,4 @@
-//! A table split into leagues, which are rated apart.
+//! Splits a table into leagues, which are rated separately.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -7,7 +7,7 @@ use crate::error::{check_count, check_length, check_range};
 use crate::limits::MAX_RATED_TEAMS;
 use crate::{Context, Error, Result};
 
-/// Only the calling thread hears Ctrl-C, so a league that takes longer than this stays on it.
+/// Only the calling thread sees Ctrl-C, so a league that takes longer than this runs on it.
 const NANOS_UNHEARD: f64 = 2e8;
 
 /// A check for a long loop to call now and then.
@@ -101,7 +101,7 @@ impl League {
         if self.lower_division { 0.0 } else { promoted }
     }
 
-    /// The matches in runs of one day.
+    /// The matches, grouped by day.
     pub fn days(&self) -> impl Iterator<Item = &[Match]> {
         self.matches.chunk_by(|one, next| one.day == next.day)
     }

@@ -4,7 +4,7 @@ use crate::error::{check_count, check_length, check_range};
 use crate::limits::MAX_GOALS;
 use crate::{Error, Result};
 
-/// The farthest day or season from 0, which keeps differences from overflowing.
+/// The largest magnitude of a day or season, which keeps differences from overflowing.
 pub(super) const FARTHEST: i64 = 1 << 40;
 
 /// Matches in order of day. Pairs are home, then away; NaN is a missing value.
@@ -14,7 +14,7 @@ pub struct Matches<'a> {
     pub day: &'a [i64],
     /// Seasons, numbered by year. A league starts a new one when the number rises.
     pub season: &'a [i64],
-    /// A code for each league. Leagues are rated apart.
+    /// A code for each league. Each league is rated separately.
     pub league: &'a [i64],
     /// A code for each team, counted from 0.
     pub teams: [&'a [i64]; 2],
@@ -24,7 +24,7 @@ pub struct Matches<'a> {
     pub lower_division: &'a [bool],
     /// How often each pair of teams meets in a full season.
     pub meetings: usize,
-    /// Goals. A match without both is a fixture, and teaches nothing.
+    /// Goals. A match without both is a fixture, and does not update the ratings.
     pub goals: [&'a [f64]; 2],
     /// Expected goals.
     pub xg: [&'a [f64]; 2],
@@ -44,10 +44,10 @@ pub(super) struct Match {
     pub xg: Option<[f64; 2]>,
 }
 
-/// The share of a score's variance that is already in its xG. Finishing adds the rest.
+/// The share of a score's variance that is due to its xG. The rest is due to finishing.
 const VARIANCE_IN_XG: f64 = 0.42;
 
-/// A blend of goals and xG, and the number of plain scores that it is worth.
+/// A weighted mean of goals and xG, and its precision relative to that of goals alone.
 #[inline(always)]
 pub(super) fn blend(goals: [f64; 2], xg: Option<[f64; 2]>, xg_weight: f64) -> ([f64; 2], f64) {
     let Some(xg) = xg else { return (goals, 1.0) };

@@ -8,7 +8,7 @@
 //! openness  = level + home tempo + away tempo
 //! ```
 //!
-//! Strength is attack plus defence, and tempo is attack less defence.
+//! Strength is attack plus defence, and tempo is attack minus defence.
 
 pub mod dixon_coles;
 pub mod dynamic;

@@ -1,6 +1,6 @@
-//! Who is in a league this season, learnt from the fixtures as they come.
+//! Tracks which teams are in a league each season, from its matches in order.
 
-/// Seasons are counted by their starts, so one that the table leaves out is skipped.
+/// Seasons are counted as they start, so one that is missing from the table is not counted.
 pub(super) struct Roster {
     /// The current season's year.
     year: Option<i64>,
@@ -8,7 +8,7 @@ pub(super) struct Roster {
     seasons: u32,
     /// The last of those in which each team had a match.
     last_seen: Vec<Option<u32>>,
-    /// The first season whose teams still belong.
+    /// A team still belongs to the league if it was seen in this season or a later one.
     since: u32,
     /// The number of teams seen this season.
     pub present: usize,
@@ -22,13 +22,13 @@ impl Roster {
         Self { year: None, seasons: 0, last_seen, since: 0, present: 0, present_before: 0 }
     }
 
-    /// Moves on to the season of `year`. If that ends another, gives the years between the two.
+    /// Moves on to the season of `year`. If that ends another, returns the years between the two.
     pub fn enter(&mut self, year: i64) -> Option<i64> {
         let years = year - *self.year.get_or_insert(year);
         if years <= 0 {
             return None;
         }
-        // A few stray matches say nothing about who has left.
+        // A season with only a few teams' matches does not show which teams have left.
         if 2 * self.present > self.present_before {
             (self.since, self.present_before) = (self.seasons, self.present);
         }
@@ -36,7 +36,7 @@ impl Roster {
         Some(years)
     }
 
-    /// Notes that `team` has a match this season, and says whether it has just joined the league.
+    /// Records that `team` has a match this season, and returns whether it has just joined.
     #[inline(always)]
     pub fn see(&mut self, team: usize) -> bool {
         if self.is_present(team) {

@@ -7,9 +7,9 @@ use super::roster::Roster;
 
 /// Smaller leagues often split or add rounds, so the matches left to play are not known.
 const FEWEST_TEAMS: usize = 14;
-/// The worth of a game in hand.
+/// The points that a game in hand is expected to bring.
 const POINTS_A_MATCH: f64 = 1.37;
-/// The places after the first that bring a prize, such as a place in Europe.
+/// Places from second down to this one bring a prize, such as a place in Europe.
 const LAST_PRIZE: usize = 7;
 
 /// The size and shape of the effect. Surviving a three-team relegation has a weight of 1.
@@ -22,7 +22,7 @@ pub struct Stakes {
     pub title: f64,
     /// The weight of each place from second to seventh, and of third from last.
     pub place: f64,
-    /// The gap in points that is still in play with one match left.
+    /// The gap in points that can still be closed with one match left.
     pub reach: f64,
     /// The number of matches from the end over which the effect falls by a factor of e.
     pub fade: f64,
@@ -77,7 +77,7 @@ impl Stakes {
     }
 }
 
-/// This season's points so far. The league is taken to follow its format until it proves otherwise.
+/// This season's points so far. The league is assumed to follow its format until a match breaks it.
 struct Table {
     meetings: usize,
     teams: Vec<usize>,

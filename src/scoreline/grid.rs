@@ -20,8 +20,8 @@ pub fn grid_cells(matches: usize, max_goals: usize) -> Result<usize> {
     Ok(cells)
 }
 
-/// Writes each match's grid, a row for each number of home goals. Higher scores are left out, not
-/// spread over the grid.
+/// Writes each match's grid, a row for each number of home goals. Higher scores are left out, and
+/// the grid is not renormalised.
 ///
 /// # Errors
 /// If a rate is out of range, `out` does not have [`grid_cells`] values, or the call is interrupted.

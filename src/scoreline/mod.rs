@@ -1,4 +1,4 @@
-//! Scorelines from Poisson goal rates, with Dixon and Coles' correction of the four lowest.
+//! Scorelines from Poisson goal rates, with the Dixon-Coles correction of the four lowest scores.
 
 mod grid;
 mod outcomes;
@@ -16,7 +16,7 @@ use crate::limits::MAX_RATE;
 #[must_use]
 #[inline(always)]
 pub fn usable_rho(home_rate: f64, away_rate: f64, rho: f64) -> f64 {
-    // `abs` keeps a rate of -0.0 from turning the bounds round.
+    // `abs` keeps a rate of -0.0 from swapping the bounds.
     rho.max(-1.0 / home_rate.max(away_rate).abs()).min(1.0 / (home_rate * away_rate).abs().max(1.0))
 }
 
@@ -48,7 +48,7 @@ impl<'a> Rates<'a> {
         self.home.len()
     }
 
-    /// Kernels check each stretch while it is in the cache, so that memory is read only once.
+    /// Kernels check each range of matches while it is in the cache, so memory is read only once.
     #[inline(always)]
     fn check(&self, stretch: Range<usize>) -> Result<()> {
         for (name, rates) in [("home_rate", self.home), ("away_rate", self.away)] {

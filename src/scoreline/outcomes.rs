@@ -1,7 +1,7 @@
 //! Home, draw and away probabilities, to 1e-12 at any rate.
 //!
-//! Only the draw and the weaker side's win are summed. Both die away with the weaker side's goals,
-//! so its rate alone sets the number of terms, however high the other is.
+//! Only the draw and the weaker side's win are summed. The terms of both shrink as the weaker
+//! side's goals rise, so its rate alone sets the number of terms, however high the other is.
 
 use std::ops::Range;
 
@@ -17,7 +17,7 @@ const LANES: usize = 8;
 const MATCHES_PER_TASK: usize = 1024;
 const INVERSE_FACTORIALS: [f64; LONG.weak_terms] = inverse_factorials();
 
-/// Where a series stops, and the rates up to which what it leaves out is below 5e-13.
+/// Where to truncate a series, and the highest rates at which the error is then below 5e-13.
 #[derive(Clone, Copy)]
 struct Cutoff {
     weak_terms: usize,
@@ -71,7 +71,8 @@ fn outcomes<S: Simd>(simd: S, rates: Rates, matches: Range<usize>) -> [[f64; 3];
         for lane in 0..LANES {
             rho[lane] = usable_rho(home[lane], away[lane], rho[lane]);
         }
-        // The correction takes the same amount from 0-0 and 1-1 for 1-0 and 0-1.
+        // The correction moves the same probability from each of 0-0 and 1-1 to each of 1-0 and
+        // 0-1.
         let moved = rho * home * away * goalless;
         (upset, draw) = ((upset + moved).max(0.0), (draw - moved - moved).max(0.0));
     }
@@ -92,7 +93,7 @@ fn padded<S: Simd>(simd: S, values: &[f64]) -> f64x8<S> {
     f64x8::load_array(simd, lanes)
 }
 
-/// A lane's own rates choose its method, so no bit of its answer depends on its neighbours.
+/// Each lane's method depends only on its own rates, so other lanes never change its answer.
 #[inline(always)]
 fn upset_and_draw<S: Simd>(
     simd: S,
@@ -136,7 +137,7 @@ fn series<S: Simd>(
     (upset * weak * goalless, draw * goalless)
 }
 
-/// Sums term by term the lanes whose rates are beyond the series.
+/// Sums term by term the lanes whose rates are too high for the truncated series.
 #[inline(always)]
 fn sum_highest<S: Simd>(
     simd: S,

@@ -29,7 +29,7 @@ impl Numbers {
     }
 }
 
-/// The places of the set bits.
+/// The positions of the set bits.
 #[inline(always)]
 pub(super) fn members(mut set: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

@@ -1,8 +1,9 @@
 //! Fixtures whose scoring probabilities are the same in every season.
 //!
-//! A side's goals are the number of steps of its cumulative distribution that a uniform draw
-//! passes. Each draw has 15 bits of its own, and takes its lower bits from a value that a few
-//! thousand seasons share. So compares are 16 bits wide, yet no probability is rounded.
+//! Goals are drawn by inverse transform: they are the number of steps of the cumulative
+//! distribution that a uniform draw exceeds. Each draw has 15 bits of its own, and takes its lower
+//! bits from a value that a few thousand seasons share. So comparisons are 16 bits wide, yet no
+//! probability is rounded.
 
 use fearless_simd::{i16x32, prelude::*};
 
@@ -13,7 +14,7 @@ use crate::scoreline::{Rates, poisson, usable_rho};
 use crate::shots::{Sides, goal_distribution};
 use crate::{Context, Result};
 
-/// A tail this light would not show in the most simulations allowed.
+/// A tail with less probability than this would not show in the most simulations allowed.
 const NEGLIGIBLE: f64 = 1e-12;
 
 /// How likely each score of a fixture is.
@@ -21,7 +22,7 @@ const NEGLIGIBLE: f64 = 1e-12;
 pub struct Scoring {
     home: Vec<f64>,
     away: Vec<f64>,
-    /// The chance of no away goal when the home side scores none, and one, if those differ.
+    /// The probability of no away goal given 0 home goals and given 1, if those differ.
     away_blank: Option<[f64; 2]>,
 }
 
@@ -34,7 +35,7 @@ impl Scoring {
         Rates::new(home, away, rho)?;
         let scoring = |((&home, &away), &rho): ((&f64, &f64), &f64)| {
             let rho = usable_rho(home, away, rho);
-            // The correction keeps both margins: it only moves the away side between 0 and 1.
+            // The correction keeps both marginals: it only moves the away side between 0 and 1.
             let blank = [1.0 - home * away * rho, 1.0 + away * rho].map(|tau| tau * (-away).exp());
             Self {
                 home: cumulative(poisson(home)),
@@ -61,7 +62,7 @@ impl Scoring {
     }
 }
 
-/// The chance of at most 0, 1, 2 ... goals, ending in a certain 1.
+/// The cumulative probabilities of 0, 1, 2 ... goals, ending in exactly 1.
 fn cumulative(probabilities: impl IntoIterator<Item = f64>) -> Vec<f64> {
     let sums = probabilities.into_iter().take(MAX_GOALS).scan(0.0, |sum, probability| {
         *sum += probability;

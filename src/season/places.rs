@@ -1,4 +1,4 @@
-//! From the goals of a batch of seasons to each one's final table.
+//! Turns the goals of a batch of seasons into each one's final table.
 //!
 //! The leading criteria that are plain totals are packed into one key and compared in every lane
 //! at once. Teams whose keys are equal go to [`Ranking`], one lane at a time.
@@ -14,7 +14,7 @@ use crate::Result;
 use crate::limits::{MAX_GOALS, MAX_SEASON_TEAMS};
 use crate::rng::substream;
 
-/// The matches whose goals are sure to add up within 16 bits.
+/// The number of matches whose goals are sure to add up within 16 bits.
 const MATCHES_A_SUM: usize = i16::MAX as usize / MAX_GOALS;
 
 /// What every simulated season starts from.
@@ -128,7 +128,7 @@ impl<'a> Tables<'a> {
         self.keys.fill(ZEROS);
         let mut span: i32 = 1;
         for &criterion in &self.start.packed {
-            // A total is linear in the record, so four weights take the choice out of the lanes.
+            // A total is linear in the record, so four weights avoid a branch on the criterion.
             let of = |record: Record| total(&record, criterion).unwrap_or_default();
             let none = Record::default();
             let won = of(Record { won: 1, ..none });
@@ -185,7 +185,7 @@ impl<'a> Tables<'a> {
         tied
     }
 
-    /// Parts the tied teams of each lane, and holds any play-offs.
+    /// Breaks the ties in each lane, and holds any play-offs.
     fn settle<S: Simd>(&mut self, goals: &[Goals<S>], tied: &[u64; LANES], key: u64) {
         let Self { start, gains, places, .. } = self;
         let mut entries = [Entry::default(); MAX_SEASON_TEAMS];
@@ -221,7 +221,7 @@ impl<'a> Tables<'a> {
     }
 }
 
-/// Gives `place` and the next by lot, if their holders are level on points.
+/// Decides `place` and the next by lot, if their teams are level on points.
 fn play_off<S: Simd>(season: &Lane<S>, places: &mut [Numbers], place: usize) {
     let lane = season.index;
     let holder = |place| places.iter().position(|places| places.0[lane] as usize == place);

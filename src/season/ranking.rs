@@ -1,4 +1,4 @@
-//! The one place where a league's rules put teams in order, for real and simulated seasons alike.
+//! Orders teams by a league's rules, for real and simulated seasons alike.
 
 use super::rules::{Criterion, Rules};
 use super::schedule::{Record, Schedule, Side};
@@ -7,7 +7,7 @@ use super::schedule::{Record, Schedule, Side};
 pub(super) trait Results {
     fn record(&self, team: usize) -> Record;
     fn goals(&self, side: Side) -> i32;
-    /// What parts teams that no criterion does. No two teams draw the same lot.
+    /// The lot that breaks a tie which no criterion does. No two teams draw the same lot.
     fn lot(&self, team: usize) -> i64;
 }
 
@@ -51,7 +51,7 @@ impl<R: Results> Ranking<'_, R> {
         self.apply(level, self.rules.tie_breaks_for(level.len()), false);
     }
 
-    /// Head-to-head criteria in a row all read one mini-league, which is made at the first.
+    /// Consecutive head-to-head criteria share one mini-league, which is made at the first.
     fn apply(&self, level: &mut [Entry], criteria: &[Criterion], mut in_mini_league: bool) {
         for (step, &criterion) in criteria.iter().enumerate() {
             if criterion.is_head_to_head() && !in_mini_league {
@@ -71,7 +71,7 @@ impl<R: Results> Ranking<'_, R> {
         level.sort_unstable_by_key(|entry| self.results.lot(entry.team));
     }
 
-    /// Sorts by one criterion, and says whether it told any teams apart.
+    /// Sorts by one criterion, and returns whether it separated any teams.
     #[inline(always)]
     fn part(&self, teams: &mut [Entry], criterion: Criterion) -> bool {
         for entry in teams.iter_mut() {

@@ -1,13 +1,13 @@
 //! How a league orders its teams, as data.
 
-/// One way to tell teams apart. More is better, except for goals against.
+/// One criterion for ranking teams. More is better, except for goals against.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Criterion {
     /// Points, after deductions.
     Points,
-    /// Points over matches played.
+    /// Points divided by matches played.
     PointsPerMatch,
-    /// Goals for less goals against.
+    /// Goals for minus goals against.
     GoalDifference,
     /// Goals scored.
     GoalsFor,
@@ -62,11 +62,11 @@ impl Criterion {
 pub struct Rules {
     /// What ranks the table: points, or points per match.
     pub first: Criterion,
-    /// What parts three or more teams that are level on `first`.
+    /// The tie-breaks for three or more teams that are level on `first`.
     pub tie_breaks: Vec<Criterion>,
-    /// What parts two.
+    /// The tie-breaks for two teams.
     pub two_teams: Vec<Criterion>,
-    /// Whether teams still level after a criterion has parted others go back to the list's top.
+    /// Whether the tie-breaks start again for teams still level after others were separated.
     pub restart: bool,
     /// How often each pair of the level teams must have met for head-to-head to count.
     pub meetings: usize,

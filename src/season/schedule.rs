@@ -1,4 +1,4 @@
-//! Who meets whom, and what a team has to show for its matches.
+//! An index of each team's matches, and a team's totals over them.
 
 use crate::error::check_length;
 use crate::{Error, Result};
@@ -18,7 +18,7 @@ pub struct Record {
     pub goals_for: i32,
     /// Goals conceded.
     pub goals_against: i32,
-    /// Points taken off.
+    /// Points deducted.
     pub deduction: i32,
 }
 
@@ -61,7 +61,7 @@ impl Side {
     }
 }
 
-/// Every side, filed by team and then by opponent.
+/// Every side, sorted by team and then by opponent.
 pub(super) struct Schedule {
     teams: usize,
     sides: Vec<Side>,
@@ -81,7 +81,7 @@ impl Schedule {
             let (home, away) = (home as usize, away as usize);
             cells.extend([home * teams + away, away * teams + home]);
         }
-        // A counting sort: each cell's end is moved back to its start as its sides are filed.
+        // A counting sort: each cell's end is moved back to its start as its sides are placed.
         let mut starts = vec![0; teams * teams + 1];
         for &cell in &cells {
             starts[cell] += 1;

@@ -1,4 +1,4 @@
-//! The rest of a season, played many times.
+//! Simulates the rest of a season many times.
 
 use fearless_simd::{dispatch, i16x32, prelude::*};
 
@@ -13,7 +13,7 @@ use crate::limits::{MAX_SEASON_TEAMS, MAX_SIMS};
 use crate::rng::{Rng, substream};
 use crate::{Context, Result};
 
-/// A task has about this much work, and so has a size that the thread count does not change.
+/// The work in one task. It does not depend on the thread count, so neither does the answer.
 const NANOS_A_TASK: usize = 1_000_000;
 const MOST_BATCHES_A_TASK: usize = 32;
 
@@ -22,20 +22,20 @@ const MOST_BATCHES_A_TASK: usize = 32;
 pub struct Fixtures<'a> {
     /// The first fixtures, whose probabilities are given.
     pub fixed: &'a [Scoring],
-    /// What the others are played at.
+    /// The ratings at which the other fixtures are played.
     pub ratings: Option<Ratings<'a>>,
 }
 
-/// How often each ending came about.
+/// How often each final place and number of points occurred.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Endings {
-    /// A row a team, a column a place.
+    /// A row for each team, and a column for each place.
     pub places: Vec<u64>,
-    /// A row a team, and a column for each number of points, from 0, won in the fixtures.
+    /// A row for each team, and a column for each number of points, from 0, won in the fixtures.
     pub points_gained: Vec<u64>,
 }
 
-/// Plays the league's fixtures `n_sims` times. Teams that the rules cannot part draw lots.
+/// Plays the league's fixtures `n_sims` times. Teams that the rules leave tied draw lots.
 ///
 /// # Errors
 /// If the arguments do not fit together or pass a limit, or the caller interrupts.
@@ -118,7 +118,7 @@ impl Endings {
     #[inline(always)]
     fn count(&mut self, tables: &Tables, teams: usize, lanes: usize) {
         let width = self.points_gained.len() / teams;
-        // Teams go inside, since one team's lanes would queue for the same few counters.
+        // Teams are the inner loop, since one team's lanes would contend for the same few counters.
         for lane in 0..lanes.min(LANES) {
             for (team, (place, points)) in tables.endings(lane).enumerate() {
                 self.places[team * teams + place] += 1;

@@ -7,7 +7,7 @@ use crate::Result;
 use crate::error::{check_count, check_length, check_range};
 use crate::limits::{MAX_GOALS, MAX_RATED_TEAMS};
 
-/// With this many, every total still fits in 32 bits.
+/// The most matches in a league. With this many, every total still fits in 32 bits.
 const MAX_MATCHES: u64 = 1_000_000;
 
 /// One season of one league. Teams are numbered from 0.
@@ -46,7 +46,7 @@ pub struct Standing {
 }
 
 impl League<'_> {
-    /// Checks the league and files its matches.
+    /// Checks the league and indexes its matches.
     pub(super) fn schedule(&self) -> Result<Schedule> {
         let floats = |values: &[i64]| values.iter().map(|&value| value as f64).collect::<Vec<_>>();
         check_count(
@@ -95,7 +95,7 @@ impl Results for Played<'_> {
     }
 }
 
-/// Each team's place and totals. Teams that the rules cannot part stay in the order of their
+/// Each team's place and totals. Teams that the rules leave tied stay in the order of their
 /// numbers. `venue` narrows the totals; head-to-head and away criteria read every match.
 ///
 /// # Errors

@@ -8,13 +8,13 @@ use crate::Result;
 use crate::error::{check_length, check_range};
 use crate::rng::Rng;
 
-/// Log ratings are cut off here, so that products of them stay finite.
+/// Log ratings are clamped to this, so that products of them stay finite.
 const MAX_LOG: f32 = 20.0;
 
 /// A normal distribution over `[attack.., defence.., level, home advantage]`.
 ///
-/// A side's log rate is the level plus its attack less the other's defence, plus the advantage
-/// if it is at home. At a neutral venue each side has half of the advantage.
+/// A side's log rate is the level plus its attack minus the other's defence, plus the advantage if
+/// it is at home. At a neutral venue each side has half of the advantage.
 #[derive(Debug, Clone, Copy)]
 pub struct Ratings<'a> {
     /// The mean.

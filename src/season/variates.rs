@@ -14,9 +14,9 @@ use crate::rng::Rng;
 
 /// A higher rate is drawn in pieces, since single precision could not sum its probabilities.
 const MAX_PIECE: f32 = 8.0;
-/// Goals are counted up to here without asking whether any lane needs it.
+/// Goals up to this number are always counted, without checking whether any lane needs it.
 const USUAL_GOALS: usize = 6;
-/// A piece passes this once in 10^10 draws at most.
+/// The most goals from one piece, which would exceed it at most once in 10^10 draws.
 const MOST_GOALS: usize = 32;
 const TAYLOR: [f64; MOST_GOALS + 1] = inverse_factorials();
 
@@ -37,7 +37,7 @@ pub(super) fn normal<S: Simd>(simd: S, rng: &mut Rng<S>) -> f32x16<S> {
     (sum - 6 * 255).to_float::<f32x16<S>>() * (1.0 / 256.0)
 }
 
-/// Poisson goals, except that the chance of none is `tau` times the usual, at the cost of one.
+/// Poisson goals, with the probability of 0 multiplied by `tau` and that of 1 taking up the change.
 #[inline(always)]
 pub(super) fn poisson<S: Simd>(
     simd: S,
@@ -65,7 +65,8 @@ pub(super) fn poisson<S: Simd>(
     }
 }
 
-/// Adds a goal for each of the terms of the series of `e^rate` that a uniform share of `e^rate` outlasts.
+/// Inverse transform sampling: adds a goal for each partial sum of the series of `e^rate` that a
+/// uniform draw from 0 to `e^rate` exceeds.
 #[inline(always)]
 fn invert<S: Simd>(
     simd: S,
@@ -96,7 +97,7 @@ fn invert<S: Simd>(
     }
 }
 
-/// Gives a `k`th goal to the lanes with some share left, and takes the `k`th term from it.
+/// Adds a `k`th goal in the lanes whose draw is still positive, and subtracts the `k`th term.
 #[inline(always)]
 fn take_term<S: Simd>(
     k: usize,
@@ -104,7 +105,7 @@ fn take_term<S: Simd>(
     (left, power, goals): &mut (&mut Reals<S>, &mut Reals<S>, &mut Counts<S>),
 ) {
     for part in 0..PARTS {
-        // As integers, the compare stays off the busy multiplying ports.
+        // Comparing as integers keeps the CPU's busy multiplication ports free.
         goals[part] -= left[part].bitcast::<i32x16<S>>().simd_gt(0).to_vector();
         power[part] *= rate[part];
         left[part] = power[part].mul_add_precise(-TAYLOR[k] as f32, left[part]);
@@ -119,7 +120,7 @@ fn any_above<S: Simd>([a, b, c, d]: &Reals<S>, limit: f32) -> bool {
 /// `e^x`, for `x` from -80 to 80.
 #[inline(always)]
 pub(super) fn exp<S: Simd>(simd: S, x: &Reals<S>) -> Reals<S> {
-    // Adding this rounds to a whole number and leaves it in the low bits.
+    // Adding this rounds to an integer and leaves it in the low bits.
     const ROUND: f32 = (3u32 << 22) as f32;
     let (mut twos, mut rest) = (*x, *x);
     for (twos, rest) in twos.iter_mut().zip(&mut rest) {

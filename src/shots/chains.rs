@@ -1,4 +1,4 @@
-//! Shots into chances: a chain of rebounds can score only once.
+//! Merges shots into chances: a shot and its rebounds can score only once.
 
 use crate::error::check_length;
 use crate::{Error, Result};

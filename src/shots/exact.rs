@@ -1,4 +1,4 @@
-//! The exact answer: a side's goals follow the Poisson-binomial distribution of its shots.
+//! Exact match probabilities: a side's goals follow a Poisson-binomial distribution.
 
 use fearless_simd::{dispatch, f64x8, prelude::*};
 
@@ -9,7 +9,7 @@ use crate::{Context, Result};
 const LANES: usize = 8;
 const MATCHES_PER_TASK: usize = 256;
 
-/// The probability of each number of goals, from 0 to one for every shot.
+/// The probability of each number of goals, from 0 up to the number of shots.
 ///
 /// # Errors
 /// If an xG is not from 0 to 1.
@@ -69,7 +69,7 @@ fn fill_outcomes<S: Simd>(simd: S, sides: Sides, first_match: usize, out: &mut [
             home_fewer += p;
             away_fewer += q;
         }
-        // Rounding can carry a near certainty just past 1.
+        // Rounding can push a probability near 1 just above it.
         let (win, draw, loss) = (win.min(1.0), draw.min(1.0), loss.min(1.0));
         for (lane, row) in out.iter_mut().enumerate() {
             *row = [win[lane], draw[lane], loss[lane]];
@@ -78,7 +78,8 @@ fn fill_outcomes<S: Simd>(simd: S, sides: Sides, first_match: usize, out: &mut [
 }
 
 /// The goal distributions of eight sides, one in each lane. Side `n` has `counts[n]` shots from
-/// `xg[starts[n]]` on. Shorter sides are padded with shots of 0, which change no bit of their answer.
+/// `xg[starts[n]]` on. Sides with fewer are padded with an xG of 0, which leaves their answers
+/// exactly the same.
 #[inline(always)]
 fn convolve<S: Simd>(
     simd: S,
@@ -92,7 +93,7 @@ fn convolve<S: Simd>(
     let mut left = f64x8::load_array(simd, counts.map(|count| f64::from(count as u32)));
     goals.clear();
     goals.push(one);
-    // Two shots a pass halve the loads and stores.
+    // Taking two shots in each pass halves the loads and stores.
     for pass in 0..passes {
         // Reading on into the next side and masking is faster than stopping at each side's end.
         let (mut first, mut second) = ([0.0; LANES], [0.0; LANES]);

@@ -1,7 +1,7 @@
 //! One Bernoulli trial for each shot and simulation, 512 simulations to a vector.
 //!
 //! Each bit of a vector is one simulation. Its uniform draw is compared with the xG one binary
-//! digit at a time, so most trials are settled by a few random bits. Goals are counted in bit
+//! digit at a time, so most trials are decided by a few random bits. Goals are counted in bit
 //! planes: plane `i` holds bit `i` of every simulation's count.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -17,7 +17,7 @@ use crate::{Context, Result};
 const BLOCK: u64 = 512;
 /// Simulations that share a random stream. Fixed, so that threads cannot change the answer.
 const BATCH: u64 = 128 * BLOCK;
-/// Digits compared before looking for unsettled trials; one block in eight still has some.
+/// Digits compared before checking for undecided trials, which one block in eight still has.
 const DIGITS: usize = 12;
 const PLANES: usize = MAX_SHOTS.ilog2() as usize + 1;
 const NANOS_PER_TRIAL: f64 = 0.06;
@@ -61,7 +61,7 @@ pub fn simulate_grid(
 }
 
 /// Writes each match's home, draw and away frequencies. A match's random stream depends on `seed`
-/// and its key alone; without `keys`, its key is its place.
+/// and its key alone; without `keys`, its key is its index.
 ///
 /// # Errors
 /// If `n_sims` is out of range, `keys` or `out` has the wrong length, or the call is interrupted.
@@ -148,11 +148,11 @@ fn first_bits<S: Simd>(simd: S, count: u64) -> u64x8<S> {
     u64x8::load_array(simd, std::array::from_fn(word))
 }
 
-/// An xG as the places where its binary digits change.
+/// An xG, stored as the positions at which its binary digits change.
 ///
-/// A trial is settled at the first digit where its draw and the xG differ, and is a goal if the
-/// xG's digit there is 1. So every trial still open is given the next digit as its result, by
-/// flipping it wherever that digit differs from the one before.
+/// A trial is decided at the first digit where its draw and the xG differ, and is a goal if the
+/// xG's digit there is 1. So each undecided trial takes the xG's next digit as a provisional
+/// result, which only needs flipping where that digit differs from the one before.
 struct Threshold {
     changes: u64,
     /// The top bits of `changes`, each spread over a word.
@@ -202,7 +202,7 @@ fn count<S: Simd>(bits: u64x8<S>) -> u64 {
     bits.count_ones().reduce_sum()
 }
 
-/// What is kept of a block's goal counts. Only the simulations in `live` count.
+/// Accumulates the goal counts of blocks of simulations. Only those in `live` are counted.
 trait Tally {
     fn add<S: Simd>(&mut self, home: &[u64x8<S>], away: &[u64x8<S>], live: u64x8<S>);
 }

@@ -1,4 +1,4 @@
-//! Delimited text into columns, and the depth of JSON text.
+//! Splits delimited text into columns, and measures the nesting of JSON text.
 
 mod json;
 mod table;

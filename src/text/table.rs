@@ -11,11 +11,11 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 pub struct Table {
     /// The first row.
     pub header: Vec<String>,
-    /// For each later row, a place in the text on its first line.
+    /// For each later row, a byte offset in the text that is on its first line.
     pub row_places: Vec<usize>,
     /// The first row with something in a cell beyond the header's last.
     pub first_long_row: Option<usize>,
-    /// The first row in which an unpaired quote has swallowed the cells after it.
+    /// The first row in which an unclosed quote has absorbed the cells after it.
     pub first_open_quote: Option<usize>,
     /// The number of cells in the last row, if no line break follows it.
     pub unfinished_width: Option<usize>,
@@ -27,10 +27,10 @@ pub struct Table {
     rows: Vec<usize>,
 }
 
-/// A column as its distinct texts, and each row's place among them.
+/// A column as its distinct texts, and each row's index among them.
 #[derive(Debug, PartialEq)]
 pub struct Labels<'a> {
-    /// A place in `texts` for each row.
+    /// An index into `texts` for each row.
     pub codes: Vec<i64>,
     /// In order of first appearance.
     pub texts: Vec<&'a [u8]>,
@@ -54,7 +54,7 @@ impl Table {
             ..Self::default()
         };
         table.cells.push(0);
-        // Flexible records from memory cannot fail to be read.
+        // Reading cannot fail: the text is in memory, and records may have any length.
         if let Ok(Some(record)) = reader.read_byte_record() {
             table.push_cells(&record, delimiter);
         }
@@ -79,7 +79,7 @@ impl Table {
         Ok(table)
     }
 
-    /// Adds a row unless it is empty or the header again, and says whether it did.
+    /// Adds a row unless it is empty or repeats the header, and returns whether it was added.
     fn push_row(&mut self, record: &ZeroCopyByteRecord, delimiter: u8) -> bool {
         let (first, width) = (self.cells.len() - 1, self.header.len());
         self.push_cells(record, delimiter);

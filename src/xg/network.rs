@@ -1,4 +1,4 @@
-//! Evaluates a neural network with one hidden layer of ReLU units, without a one-hot input matrix.
+//! Evaluates a network with one hidden layer of rectified linear units, without a one-hot matrix.
 
 use fearless_simd::{dispatch, f32x16, f64x8, prelude::*};
 
@@ -188,7 +188,7 @@ fn add<S: Simd>(hidden: &mut Hidden<S>, row: &Hidden<S>, value: f32) {
     }
 }
 
-/// Applies ReLU and sums the weighted units, in an order that is the same at every SIMD level.
+/// Rectifies the units and sums them by weight, in an order that is the same at every SIMD level.
 #[inline(always)]
 fn output<S: Simd>(simd: S, hidden: Hidden<S>, weights: &Hidden<S>) -> f32 {
     let zero = f32x16::splat(simd, 0.0);

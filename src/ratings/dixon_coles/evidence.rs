@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::ratings::matches::{Match, blend};
 
-/// A pairing whose matches together weigh less than this is forgotten.
+/// A pairing whose matches together weigh less than this is dropped.
 const LEAST_WEIGHT: f64 = 1e-9;
 
 /// The matches of one home team against one away team at one kind of venue.
@@ -65,12 +65,12 @@ impl Evidence {
     }
 }
 
-/// A score's place in [`Pairing::low_scores`].
+/// A score's index in [`Pairing::low_scores`].
 pub(super) fn low_score([home, away]: [f64; 2]) -> Option<usize> {
     (home <= 1.0 && away <= 1.0).then(|| 2 * home as usize + away as usize)
 }
 
-/// Dixon and Coles multiply the chance of each low score by 1 + rho times this.
+/// The Dixon-Coles correction multiplies each low score's probability by 1 + rho times this.
 #[inline(always)]
 pub(super) fn low_score_slopes([home, away]: [f64; 2]) -> [f64; 4] {
     [-home * away, home, away, -1.0]

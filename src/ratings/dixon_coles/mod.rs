@@ -24,11 +24,11 @@ const FIT_TOLERANCE: f64 = 1e-12;
 pub struct Settings {
     /// The days in which a match loses half its weight. It may be infinite.
     pub half_life: f64,
-    /// The weight of xG, against goals, in what a match shows.
+    /// The weight of xG in the blend of xG and goals that is fitted.
     pub xg_weight: f64,
-    /// The multiple of every prior's precision.
+    /// The factor on every prior's precision.
     pub shrinkage: f64,
-    /// If not, rho is 0.
+    /// Whether rho is fitted. If not, it is 0.
     pub fits_rho: bool,
     /// The prior precision of a team's strength.
     pub strength_precision: f64,
@@ -36,7 +36,7 @@ pub struct Settings {
     pub tempo_precision: f64,
     /// The prior mean strength of a team just promoted to a top division.
     pub newcomer_mean: f64,
-    /// The share by which strengths fitted on xG alone are stretched, as xG understates them.
+    /// The share by which strengths fitted on xG alone are scaled up, as xG understates them.
     pub xg_stretch: f64,
     /// The effect of having something to play for.
     pub stakes: Stakes,
@@ -53,7 +53,7 @@ pub struct Fit {
     pub information: Vec<f64>,
     /// The time-weighted log-likelihood of the scores.
     pub log_likelihood: f64,
-    /// The largest slope of the penalised likelihood before the last step.
+    /// The largest component of the penalised likelihood's gradient before the last step.
     pub gradient: f64,
     /// How the search ended.
     pub convergence: Convergence,
@@ -131,7 +131,7 @@ pub fn fit(
     Ok(Fit { teams: league.codes, parameters, information, log_likelihood, gradient, convergence })
 }
 
-/// The parameters and their information, stretched and in the order of [`Fit`].
+/// The parameters and their information matrix, with strengths scaled, in the order of [`Fit`].
 fn reported(state: &State, teams: usize, checkpoint: Checkpoint) -> Result<(Vec<f64>, Vec<f64>)> {
     let size = state.point.len();
     let of_teams = (0..teams).map(strength).chain((0..teams).map(tempo));
@@ -151,7 +151,7 @@ fn reported(state: &State, teams: usize, checkpoint: Checkpoint) -> Result<(Vec<
     Ok((order.iter().map(|&at| state.point[at] * scale(at)).collect(), information))
 }
 
-/// The log of the chance of a score.
+/// The log probability of a score.
 fn log_chance(goals: [f64; 2], rates: [f64; 2], rho: f64) -> f64 {
     let poisson = |side: usize| {
         let log_factorial: f64 = (2..=goals[side] as u32).map(|k| f64::from(k).ln()).sum();

@@ -8,7 +8,7 @@ use crate::ratings::league::Checkpoint;
 const MOST_STEPS: usize = 100;
 /// No parameter moves farther than this in one step.
 const LONGEST_STEP: f64 = 2.0;
-/// Over a step shorter than this the objective is as good as quadratic, and need not be checked.
+/// Over a shorter step the objective is nearly quadratic, so no line search is needed.
 const SAFE_STEP: f64 = 0.25;
 /// Conjugate gradients stop when the squared residual has fallen by this factor.
 const RESIDUAL_LEFT: f64 = 1e-4;
@@ -35,7 +35,7 @@ pub(super) fn minimise(
     while iterations < MOST_STEPS {
         iterations += 1;
         if !objective.expand(point, expansion) {
-            // Every score has a chance without the correction.
+            // With rho at 0, every score has a positive probability.
             point[RHO] = 0.0;
             continue;
         }
@@ -65,7 +65,7 @@ pub(super) fn minimise(
     Ok(Convergence { converged: false, iterations })
 }
 
-/// Solves Hessian x step = -gradient, as far as the Hessian is positive.
+/// Solves Hessian x step = -gradient, stopping early at a direction of non-positive curvature.
 #[inline(always)]
 fn newton_step(expansion: &Expansion, checkpoint: Checkpoint) -> Result<Vec<f64>> {
     let size = expansion.gradient.len();

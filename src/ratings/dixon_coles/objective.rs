@@ -1,4 +1,4 @@
-//! The penalised negative log-likelihood, with its slope and curvature.
+//! The penalised negative log-likelihood, with its gradient and Hessian.
 //!
 //! The parameters are the level, home advantage and rho, then each team's strength and tempo.
 
@@ -26,7 +26,7 @@ pub(super) struct Prior {
 pub(super) struct Objective<'a> {
     pub pairings: &'a [Pairing],
     pub priors: &'a [Prior],
-    /// If not, rho stays where it starts.
+    /// Whether rho is fitted. If not, it keeps its starting value.
     pub fits_rho: bool,
 }
 
@@ -34,15 +34,15 @@ pub(super) struct Objective<'a> {
 struct Bend {
     teams: [usize; 2],
     venue: f64,
-    /// Supremacy twice, which equals openness twice.
+    /// The second derivative in supremacy, which is also part of that in openness.
     same: f64,
-    /// What openness twice has beyond that.
+    /// The rest of the second derivative in openness.
     extra: f64,
     mixed: f64,
     with_rho: [f64; 2],
 }
 
-/// The objective's slope and curvature at one point.
+/// The objective's gradient and Hessian at one point.
 #[derive(Default)]
 pub(super) struct Expansion {
     pub gradient: Vec<f64>,
@@ -71,7 +71,7 @@ fn spread(out: &mut [f64], [home, away]: [usize; 2], supremacy: [f64; 2], openne
     out[tempo(away)] += openness;
 }
 
-/// Gives any pairing's rates with no exponential of its own.
+/// Returns a function for any pairing's rates, with the exponentials computed once for each team.
 fn rate_table(point: &[f64]) -> impl Fn(&Pairing) -> [f64; 2] {
     let factors: Vec<[f64; 2]> = (point[strength(0)..].as_chunks().0.iter())
         .map(|[strength, tempo]| [tempo + strength, tempo - strength].map(|sum| (sum / 2.0).exp()))
@@ -91,7 +91,8 @@ impl Objective<'_> {
         self.pairings.iter().filter(|pairing| pairing.weight > 0.0)
     }
 
-    /// The value, less a constant. Not finite where an observed score has no chance.
+    /// The value, up to a constant. It is not finite if an observed score has probability 0 or
+    /// less.
     pub fn value(&self, point: &[f64]) -> f64 {
         let penalty =
             |(prior, value): (&Prior, &f64)| prior.precision * (value - prior.mean).powi(2);
@@ -111,7 +112,7 @@ impl Objective<'_> {
         total
     }
 
-    /// Fills `out`, and says whether every observed score has a chance at `point`.
+    /// Fills `out`, and returns whether every observed score has a positive probability at `point`.
     #[inline(always)]
     pub fn expand(&self, point: &[f64], out: &mut Expansion) -> bool {
         let Expansion { gradient, diagonal, bends, own, holds_rho } = out;
@@ -127,7 +128,7 @@ impl Objective<'_> {
         for pairing in self.live() {
             let Pairing { teams, venue, weight, scored, low_scores } = *pairing;
             let rates = rates_of(pairing);
-            // Of each low score with slope s, weight w and t = 1 + rho s: w s / t and w s / t^2.
+            // For each low score with slope s, weight w and t = 1 + rho s: w s / t and w s / t^2.
             let (mut first, mut second) = ([0.0; 4], [0.0; 4]);
             for (cell, slope) in low_score_slopes(rates).into_iter().enumerate() {
                 let factor = if low_scores[cell] > 0.0 { 1.0 + rho * slope } else { 1.0 };
@@ -168,7 +169,7 @@ impl Objective<'_> {
             diagonal[parameter] += curves[parameter];
         }
         own[RHO] = diagonal[RHO];
-        // Rho is kept from -1 to 1, and stays at an end for as long as it is pushed against it.
+        // Rho is bounded by -1 and 1, and stays at a bound while the gradient pushes it outward.
         *holds_rho = !self.fits_rho || rho.abs() >= 1.0 && rho * gradient[RHO] < 0.0;
         if *holds_rho {
             gradient[RHO] = 0.0;
@@ -178,7 +179,7 @@ impl Objective<'_> {
 }
 
 impl Expansion {
-    /// The Hessian times `vector`. A rho that is held is cut off from the other parameters.
+    /// The Hessian times `vector`. If rho is held fixed, its cross terms are left out.
     #[inline(always)]
     pub fn multiply(&self, vector: &[f64], out: &mut [f64]) {
         for ((out, own), value) in out.iter_mut().zip(&self.own).zip(vector) {

@@ -1,4 +1,4 @@
-//! One league's evidence, priors and latest fit, as they move through time.
+//! One league's weighted matches, priors and latest fit, updated day by day.
 
 use fearless_simd::{Level, dispatch};
 
@@ -46,15 +46,15 @@ impl<'a> State<'a> {
         }
     }
 
-    /// Moves on to the start of a day on which `teams` play, and gives the share of its weight that
-    /// the past keeps. The caller decays the evidence by it.
+    /// Moves on to the start of a day on which `teams` play. Returns the factor by which the weight
+    /// of earlier matches has decayed, which the caller applies to the evidence.
     pub fn advance(&mut self, day: i64, season: i64, teams: impl Iterator<Item = usize>) -> f64 {
         let settings = self.settings;
         let days = day - self.day.replace(day).unwrap_or(day);
         let kept = (-(days as f64) / settings.half_life).exp2();
         self.roster.enter(season);
-        // Having been promoted becomes old news at the pace of a result. A team that has left is
-        // like one yet to come.
+        // A promoted team's prior mean decays to 0 at the same rate as the weight of a result. A
+        // team that has left the league gets a newcomer's prior again.
         for (team, prior) in self.priors[strength(0)..].iter_mut().step_by(2).enumerate() {
             prior.mean =
                 if self.roster.belongs(team) { prior.mean * kept } else { self.newcomer_mean };
@@ -94,7 +94,7 @@ impl<'a> State<'a> {
         end
     }
 
-    /// The multiple of strength in a forecast. It is 1 on goals alone.
+    /// The factor by which a forecast multiplies strength. It is 1 on goals alone.
     pub fn stretch(&self) -> f64 {
         1.0 + self.settings.xg_stretch * self.settings.xg_weight * self.evidence.xg_share()
     }

@@ -1,4 +1,4 @@
-//! A multivariate normal belief, and the Kalman steps that change it.
+//! A multivariate normal distribution, with the Kalman filter's prediction and update steps.
 
 use fearless_simd::{Level, dispatch, f64x4, prelude::*};
 
@@ -10,7 +10,7 @@ const LANES: usize = 4;
 pub(super) struct Belief {
     level: Level,
     pub mean: Vec<f64>,
-    /// The lower triangle by rows, each padded to whole vectors. The padding means nothing.
+    /// The covariance's lower triangle by rows, each padded to whole vectors with unused values.
     covariance: Vec<f64>,
     /// Where each row starts.
     rows: Vec<usize>,
@@ -94,7 +94,8 @@ impl Belief {
         &self.related
     }
 
-    /// Learns that a sum, measured with a variance of `noise`, was `surprise` above its mean.
+    /// The Kalman update for a sum that was observed `surprise` above its mean, with variance
+    /// `noise`.
     pub fn observe(&mut self, terms: Terms, surprise: f64, noise: f64) {
         dispatch!(self.level, simd => self.update(simd, terms, surprise, noise));
     }

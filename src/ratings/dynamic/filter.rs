@@ -1,7 +1,7 @@
-//! One league's ratings as they move through time and learn from matches.
+//! The Kalman filter of one league's ratings.
 //!
-//! Strength and tempo are held as two beliefs. A match says nearly independent things about them,
-//! so this loses little, and halves the work.
+//! Strength and tempo have separate normal distributions. A match gives nearly independent
+//! information about the two, so this loses little and halves the work.
 
 use fearless_simd::Level;
 
@@ -12,10 +12,10 @@ use crate::ratings::matches::{Match, blend};
 use crate::ratings::rates;
 use crate::ratings::roster::Roster;
 
-/// Variables of the strength belief. Each seat's class and form follow them.
+/// Indices of the first strength variables. A class and a form for each seat follow them.
 pub(super) const HOME: usize = 0;
 const NEWCOMERS: usize = 1;
-/// The variable of the tempo belief that comes before the seats'.
+/// The index of the first tempo variable. A tempo for each seat follows it.
 pub(super) const LEVEL: usize = 0;
 
 /// The mean and variance of home advantage, and of the level, before any match.
@@ -28,18 +28,18 @@ const SEASON_MEMORY: f64 = 0.75;
 /// The weight of the latest match in a team's finishing, and in the league's running means.
 const FINISHING_GAIN: f64 = 0.015;
 const LEAGUE_GAIN: f64 = 0.002;
-/// No result counts as more standard deviations of surprise than this.
+/// A result's innovation is smoothly limited to this many standard deviations.
 const MOST_SURPRISE: f64 = 4.0;
-/// The share of a team's standing that outlasts each season missing from the table.
+/// The share of a team's rating that is kept over each season missing from the table.
 const UNSEEN_SEASON_CARRY: f64 = 0.95;
-/// Doubt stops growing in a gap longer than this.
+/// Variances stop growing after a gap of this many years.
 const LONGEST_GAP_YEARS: i64 = 5;
 
 #[derive(Clone, Copy, Default)]
 struct Team {
-    /// Its place in the beliefs, while it belongs to the league.
+    /// Its slot among the variables, which it holds while it belongs to the league.
     seat: Option<usize>,
-    /// The recent mean of its goal difference less its xG difference.
+    /// The recent mean of its goal difference minus its xG difference.
     finishing: f64,
     /// Its weighted mean class at the ends of seasons, and their total weight.
     long_run: (f64, f64),
@@ -54,7 +54,7 @@ pub(super) struct Filter<'a> {
     seats: usize,
     empty_seats: Vec<usize>,
     day: Option<i64>,
-    /// Form is its variable times this, so that fading it each day touches one number.
+    /// Form is its variable times this, so that the daily decay of all form changes one number.
     fade: f64,
     /// The league's recent goals and xG a match, which put any provider's xG on the scale of goals.
     scoring: [f64; 2],
@@ -134,7 +134,7 @@ impl<'a> Filter<'a> {
                 self.empty_seats.extend(team.seat.take());
             }
         }
-        // Newcomers are placed against the teams of the season that has ended.
+        // Newcomers are rated relative to the teams of the season that has ended.
         let seats = || self.teams.iter().filter_map(|team| team.seat);
         let count = seats().count().max(1) as f64;
         let mean_class = seats().map(|seat| self.strength.mean[class(seat)]).sum::<f64>() / count;
@@ -176,8 +176,8 @@ impl<'a> Filter<'a> {
         self.teams[team].seat.expect("`advance` has seated the day's teams")
     }
 
-    /// A team's strength as a forecast takes it, given the share of its form that lasts: a sum of
-    /// variables, and a constant.
+    /// A team's strength in a forecast that keeps `form_share` of its form, as a weighted sum of
+    /// variables and a constant.
     #[inline(always)]
     pub fn strength_of(&self, team: usize, form_share: f64) -> ([(usize, f64); 2], f64) {
         let Settings { stretch, goals_stretch, finishing, .. } = *self.settings;
@@ -188,7 +188,7 @@ impl<'a> Filter<'a> {
         (terms, finishing * self.teams[team].finishing)
     }
 
-    /// A team's tempo as a forecast takes it.
+    /// A team's tempo in a forecast, as a weighted sum of variables.
     #[inline(always)]
     pub fn tempo_of(&self, team: usize) -> [(usize, f64); 1] {
         [(tempo(self.seat(team)), self.settings.tempo_stretch)]
@@ -207,7 +207,7 @@ impl<'a> Filter<'a> {
         rates(supremacy * (1.0 - damping) + shift, openness)
     }
 
-    /// Learns from a match of the current day, if it was played, and from its odds' goal rates.
+    /// Updates the ratings with a match of the current day, if it was played, and its odds' rates.
     pub fn learn(&mut self, game: &Match, shift: f64, odds: Option<[f64; 2]>) {
         let Some(goals) = game.goals else { return };
         let settings = self.settings;
@@ -232,13 +232,14 @@ impl<'a> Filter<'a> {
         let [log_home, log_away] = odds.map(f64::ln);
         let gap = log_home - log_away - settings.odds_stakes * shift - expected.0;
         let noise = settings.odds_noise * (1.0 + settings.odds_noise_growth * expected.0.powi(2));
-        // The bounds only hold back a mistyped price.
+        // The bounds only limit the effect of a mistyped price.
         self.strength.observe(&supremacy, gap.clamp(-1.5, 1.5), noise);
         let gap = log_home + log_away - expected.1;
         self.tempo.observe(&openness, gap.clamp(-1.0, 1.0), settings.odds_tempo_noise);
 
-        // The odds leave the filter sure of the market's view, but the market will itself move
-        // with the result. So that is a fixed step, and no Kalman update.
+        // After the odds, the filter has little doubt about the market's ratings, yet the market
+        // will itself react to the result. So the result moves the means by a fixed gain, and not
+        // by a Kalman update.
         let (surprises, noise) = surprises(shown, worth, odds);
         for (seat, sign) in [(home, 1.0), (away, -1.0)] {
             let step = sign * surprises[0] / noise;
@@ -248,7 +249,7 @@ impl<'a> Filter<'a> {
         }
     }
 
-    /// Blends a match's goals and xG, and notes how they differed.
+    /// Blends a match's goals and xG, and updates the running means of how they differ.
     fn shown(&mut self, game: &Match, goals: [f64; 2]) -> ([f64; 2], f64) {
         let has_xg = f64::from(u8::from(game.xg.is_some()));
         self.coverage[0] += LEAGUE_GAIN * (has_xg - self.coverage[0]);
@@ -267,8 +268,8 @@ impl<'a> Filter<'a> {
     }
 }
 
-/// How far a match's supremacy and openness were above those of the `expected` rates, by one
-/// Newton step on the Poisson likelihood, and the variance of each.
+/// The innovations: how far a match's supremacy and openness were above those of the `expected`
+/// rates, by one Newton step on the Poisson likelihood. Also returns the variance of each.
 #[inline(always)]
 fn surprises(shown: [f64; 2], worth: f64, expected: [f64; 2]) -> ([f64; 2], f64) {
     let [home, away] = [shown[0] - expected[0], shown[1] - expected[1]];

@@ -15,7 +15,7 @@ use crate::error::check_length;
 use crate::{Context, Result};
 use filter::Filter;
 
-/// The filter, and what it learns from.
+/// The filter's data and settings.
 #[derive(Clone, Copy)]
 pub struct Model<'a> {
     /// The matches.
@@ -45,7 +45,7 @@ impl Model<'_> {
     }
 
     /// Writes [`TRACED`] numbers for each match. For its home and then its away team, they are the
-    /// strength and tempo after its day, against the league's mean, and then their variances.
+    /// strength and tempo after its day, relative to the league's mean, and then their variances.
     ///
     /// # Errors
     /// As [`Model::forecast`].
@@ -78,7 +78,7 @@ impl Model<'_> {
         Ok(views::estimate(&mut filter, &teams, form_share))
     }
 
-    /// Shows the filter to `before` for each match of a day, and to `after` once it knows them all.
+    /// Runs the filter, calling `before` for each match of a day, and `after` once it has updated.
     fn walk(
         &self,
         context: &Context,

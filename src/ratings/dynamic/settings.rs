@@ -1,4 +1,4 @@
-//! The numbers that govern the filter. Variances are of log rates.
+//! The filter's settings. Variances are of log rates.
 
 use crate::ratings::Stakes;
 
@@ -12,11 +12,11 @@ pub struct Settings {
     pub class_daily: f64,
     /// The variance that class gains between seasons.
     pub class_summer: f64,
-    /// The share of the way to its long-run mean that class goes between seasons.
+    /// The share of the distance to its long-run mean that class reverts between seasons.
     pub class_reversion: f64,
     /// The variance of form.
     pub form_variance: f64,
-    /// The days in which form fades by a factor of e.
+    /// The days in which form decays by a factor of e.
     pub form_days: f64,
     /// A first guess at the mean class of teams promoted to a top division.
     pub newcomer_mean: f64,
@@ -28,26 +28,26 @@ pub struct Settings {
     pub tempo_daily: f64,
     /// The variance that tempo gains between seasons.
     pub tempo_summer: f64,
-    /// The share of tempo that outlasts a season.
+    /// The share of tempo that is kept from one season to the next.
     pub tempo_carry: f64,
     /// The variance that home advantage gains each day.
     pub home_daily: f64,
     /// The variance that the league's level gains each day.
     pub level_daily: f64,
-    /// The weight of xG, against goals, in what a match shows.
+    /// The weight of xG in the blend of xG and goals that is observed.
     pub xg_weight: f64,
     /// The strength that a forecast adds for each goal a match by which a team outdoes its xG.
     pub finishing: f64,
-    /// A forecast's multiple of strength after matches with xG, which understates differences.
+    /// A forecast's factor on strength after matches with xG, which understates differences.
     pub stretch: f64,
     /// The same after matches with goals alone.
     pub goals_stretch: f64,
-    /// A forecast's multiple of tempo.
+    /// A forecast's factor on tempo.
     pub tempo_stretch: f64,
     /// The share by which a forecast's supremacy falls for each unit of openness: where goals come
     /// easily, a gap in strength makes for a smaller ratio of them.
     pub damping: f64,
-    /// The variance of the supremacy in an even match's odds about the ratings.
+    /// The variance, about the ratings, of the supremacy that an even match's odds imply.
     pub odds_noise: f64,
     /// The share by which that grows with the square of the supremacy.
     pub odds_noise_growth: f64,

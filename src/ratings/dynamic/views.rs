@@ -1,4 +1,4 @@
-//! The filter's ratings and their uncertainty, as others read them.
+//! Reads ratings and their uncertainty out of the filter.
 
 use super::belief::{Belief, Terms, weigh};
 use super::filter::{Filter, HOME, LEVEL};
@@ -7,8 +7,8 @@ use crate::ratings::matches::Match;
 /// The numbers in a trace for each match.
 pub const TRACED: usize = 8;
 
-/// A normal belief about each team's strength, each team's tempo, the level and home advantage, in
-/// that order.
+/// A multivariate normal distribution of each team's strength, each team's tempo, the level and
+/// home advantage, in that order.
 pub struct Estimate {
     /// The means.
     pub mean: Vec<f64>,
@@ -84,7 +84,7 @@ impl Centre {
         Self { mean: share * belief.expect(all), variance: share * weigh(&related, all), related }
     }
 
-    /// The mean and variance of a sum's distance above the centre.
+    /// The mean and variance of a weighted sum minus the league's mean.
     fn distance(&self, belief: &mut Belief, sum: Terms) -> (f64, f64) {
         let own = weigh(belief.relate(sum), sum);
         let variance = own - 2.0 * weigh(&self.related, sum) + self.variance;
