@@ -3,7 +3,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-PIP := $(BIN)/python -m pip install --quiet
+# Cargo would otherwise take make's limit on jobs for its own.
+ALL_CORES := MAKEFLAGS=
+# The tests import few of the modules installed, so Python compiles each on first use and keeps it.
+PIP := $(ALL_CORES) $(BIN)/python -m pip install --quiet --no-compile
+unexport PYTHONDONTWRITEBYTECODE
 SOURCES := Cargo.toml Cargo.lock pyproject.toml $(shell find src -name '*.rs')
 
 ARM := aarch64-unknown-linux-gnu
@@ -11,20 +15,27 @@ ARM := aarch64-unknown-linux-gnu
 WITH_ZIG := PATH="$(abspath $(BIN)):$$PATH"
 BUILD_WHEEL := maturin build --release --locked --zig --compatibility manylinux2014 --out dist
 
-.PHONY: demo test lint bench wheel test-installs test-arm clean
+.PHONY: demo test lint bench wheel test-installs test-arm clean rust-test-build
 
 demo: $(VENV)/xgkit.stamp
 	$(BIN)/xgkit demo
 
-test: $(VENV)/extras.stamp $(VENV)/test.group
+# Work stealing keeps neighbouring tests on one worker, so few fixtures are built twice. Each
+# worker holds its own copy of the real data, hence the cap.
+test:
+	$(MAKE) --no-print-directory --jobs 2 $(VENV)/test.group rust-test-build
 	cargo test --locked
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+# At low priority, this fills the core that pip and the extension's LTO leave idle.
+rust-test-build:
+	$(ALL_CORES) nice cargo test --locked --no-run --quiet
 
 lint: $(VENV)/extras.stamp $(VENV)/test.group $(VENV)/lint.group
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	cargo fmt --check
-	PYO3_PYTHON=$(abspath $(BIN))/python cargo clippy --locked --all-targets --features python -- -D warnings
+	PYO3_PYTHON=$(abspath $(BIN))/python cargo clippy --locked --all-targets --all-features -- -D warnings
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest xgkit._core --mypy-config-file pyproject.toml
 
@@ -64,6 +75,9 @@ $(VENV)/xgkit.stamp: $(SOURCES) $(VENV)/pip.stamp
 $(VENV)/extras.stamp: $(SOURCES) $(VENV)/pip.stamp
 	$(PIP) --editable ".[files,plot,train]"
 	touch $@ $(VENV)/xgkit.stamp
+
+# Two pips must not write to one environment at once.
+$(VENV)/test.group: $(VENV)/extras.stamp
 
 $(VENV)/%.group: pyproject.toml $(VENV)/pip.stamp
 	$(PIP) --group $*

@@ -1,4 +1,4 @@
-//! The kernels on one thread at each SIMD level, with no Python: `cargo bench --bench kernels`.
+//! The kernels on one thread at each SIMD level, with no Python: `cargo bench --features bench`.
 //!
 //! The inputs are seeded and synthetic, and about as large as the Big 5 over eight years.
 

@@ -47,7 +47,9 @@ def test_the_bookmaker_is_named_and_can_be_chosen():
         xk.forecast(table, bookmaker="nobody")
 
 
-@pytest.mark.parametrize("model", [xk.RollingPoisson(), xk.DixonColes(), Even()], ids=repr)
+@pytest.mark.parametrize(
+    "model", [xk.RollingPoisson(), xk.DixonColes(), Even()], ids=lambda m: m.name
+)
 def test_any_model_forecasts_fixtures_and_pairings(model):
     for forecast in (
         xk.forecast(TABLE, model),
