@@ -3,6 +3,8 @@
 The command modules import the library only as they run, which keeps ``--help`` quick.
 """
 
+import atexit
+import gc
 import os
 import re
 import sys
@@ -31,6 +33,7 @@ _COMMANDS: list[Callable[..., None]] = [
     report.report,
     download.download,
 ]
+_OBJECTS_PER_COLLECTION = 200_000
 # The library's remedies name Python arguments.
 _AS_OPTIONS = {
     r"dayfirst=True": "--dayfirst",
@@ -74,6 +77,10 @@ def _root(
 
 def main() -> None:
     """Run the command line. Whatever the user can put right is a message, not a traceback."""
+    # Importing pandas and SciPy makes many objects that live to the end. Searching them for garbage
+    # as they come, and again at exit, would take a fifth of a short command's time.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)
     with warnings.catch_warnings(action="default", category=DataWarning):
         warnings.showwarning = lambda message, *_, **__: _tell("warning", message)
         try:

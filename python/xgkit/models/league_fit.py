@@ -88,12 +88,16 @@ class LeagueFit:
 
 def unconnected_groups(matches: RatingInputs) -> list[Integers]:
     """Return the teams in groups, largest first, such that no result links two groups."""
-    from scipy.sparse import csr_array  # slow to import, and only a fit needs it
+    played = ~np.isnan(matches.home_goals)
+    sides = np.array([matches.home[played], matches.away[played]])
+    present = np.bincount(sides.ravel()) > 0
+    teams, (home, away) = np.flatnonzero(present), (np.cumsum(present) - 1)[sides]
+    met = np.eye(len(teams), dtype=np.bool_)
+    met[home, away] = met[away, home] = True
+    # In most leagues some team has met every other, and SciPy takes longer to import than a fit.
+    if met.all(axis=1).any():
+        return [teams]
     from scipy.sparse.csgraph import connected_components
 
-    played = ~np.isnan(matches.home_goals)
-    home, away = matches.home[played], matches.away[played]
-    teams = np.flatnonzero(np.bincount(np.append(home, away)))
-    results = csr_array((np.ones(len(home)), (home, away)), shape=(teams[-1] + 1,) * 2)
-    group = connected_components(results, directed=False)[1][teams]
-    return sorted((teams[group == each] for each in np.unique(group)), key=len, reverse=True)
+    count, group = connected_components(met, directed=False)
+    return sorted((teams[group == each] for each in range(count)), key=len, reverse=True)
