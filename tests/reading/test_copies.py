@@ -124,3 +124,11 @@ def test_a_copy_that_knows_the_venue_wins_over_one_that_does_not(tmp_path):
     matches = xk.read_matches(files(tmp_path, shots[["match_id", "date", "team", "xg"]], shots))
     pd.testing.assert_frame_equal(matches.drop(columns="neutral"), xk.read_matches(shots))
     assert not matches.neutral.any()
+
+
+def test_one_result_under_two_ids_is_not_analysed_twice():
+    matches = xk.read_matches(own_matches())
+    twice = pd.concat([matches, matches[:1].assign(match_id=99)], ignore_index=True)
+    with pytest.raises(xk.InputError, match="row 12 repeats row 0"):
+        load_matches(twice)
+    pd.testing.assert_frame_equal(xk.read_matches(twice), matches)

@@ -183,16 +183,6 @@ def test_matches_are_not_shots(tmp_path):
         xk.read_shots(write(tmp_path, "m.csv", own_matches()))
 
 
-def test_saved_rows_keep_their_text_and_need_no_match(tmp_path):
-    text = (
-        "Nr;X;Y;Outcome;Body Part\n007;0,90;0,5;Goal;header\n008;0,1;0,5;Own goal;\n9;1;1;Wide;\n"
-    )
-    read = read_saved_shots(write(tmp_path, "s.csv", text))
-    assert read.saved.iloc[0].tolist() == ["007", "0,90", "0,5", "Goal", "header"]
-    assert read.shots.x.to_dict() == {0: 0.9, 2: 1}
-    assert read.shots.body_part[0] == "Head"
-
-
 def test_every_market_of_ours_reads_back_the_same(tmp_path):
     markets = ("1x2", "totals", "handicap")
     names = [name for market in markets for name in odds_columns("my_book", market, close=True)]

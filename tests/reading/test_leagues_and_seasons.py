@@ -110,3 +110,8 @@ def test_seasons_are_found_from_dates(league, spans):
 )
 def test_four_digits_are_a_year_or_two_as_the_dates_say(written, start, year):
     assert set(xk.read_matches(own_matches(start).assign(season=written)).season) == {year}
+
+
+def test_2021_among_other_years_is_a_year():
+    table = own_matches("2021-03-01").assign(season=[2021] * 6 + [2022] * 6)
+    assert xk.read_matches(table).season.tolist() == table.season.tolist()

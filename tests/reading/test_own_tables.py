@@ -188,3 +188,41 @@ def test_names_that_look_the_same_are_one_team():
     home = ["Köln Vale", "Ko\u0308ln Vale", "Köln\xa0Vale", " Köln  Vale"]
     matches = xk.read_matches(pd.DataFrame({"home": home, "away": [*"ABCD"], "score": "1-0"}))
     assert set(matches.home_team) == {"Köln Vale"}
+
+
+def test_a_fault_in_a_matchs_columns_counts_every_shot_that_has_it():
+    shots = own_shots().sort_values(["match_id", "team"], ignore_index=True)
+    shots.loc[shots.match_id == 2, "home_goals"] = -1
+    with pytest.raises(xk.InputError, match=r"row 6: home_goals is -1.*\(5 more rows"):
+        load_shots(shots)
+
+
+def test_a_team_is_spelled_as_in_most_shots():
+    teams = ["OAKBY", "Elm", "OAKBY", "Elm", "Oakby", "Oakby", "Oakby"]
+    shots = pd.DataFrame({"match_id": 1, "team": teams, "xg": np.arange(1, 8) / 10})
+    with pytest.warns(xk.DataWarning, match="'OAKBY' as 'Oakby'"):
+        assert set(checked(shots).team) == {"Oakby", "Elm"}
+
+
+@pytest.mark.parametrize("how", ["objects", "strings", "categorical", "nullable", "zoned"])
+def test_a_long_frame_is_checked_like_a_short_one(how):
+    shots = xk.demo_data().shots
+    shots = shots.assign(player=shots.player.mask(shots.index == 5), chain=shots.index + 1)
+    pd.testing.assert_frame_equal(checked(ODD[how](shots)), shots)
+    shots.loc[30_000, "team"] = "Stranger"
+    with pytest.raises(xk.InputError, match="row 30000: team is 'Stranger'"):
+        load_shots(ODD[how](shots))
+
+
+def test_unusable_odds_are_no_obstacle_until_they_are_used():
+    matches = load_matches(own_matches().assign(b365_draw=1.0))
+    assert matches.played.all()
+    with pytest.raises(xk.InputError, match="row 0: b365_draw"):
+        matches.odds["b365_draw"]
+
+
+def test_a_checked_table_is_not_changed_by_later_edits_to_its_frame():
+    given = own_matches()
+    matches = load_matches(given)
+    given.loc[0, ["match_id", "date"]] = 99, pd.Timestamp("2001-01-01")
+    pd.testing.assert_frame_equal(matches.to_frame(), checked(own_matches()))

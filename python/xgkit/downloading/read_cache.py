@@ -89,7 +89,7 @@ def _find_match_list(
         known["statsbomb"] = statsbomb.season_file(season, cache.path(competitions).read_bytes())
     held = [file for name in sites if (file := known.get(name)) and cache.holds(file.name)]
     if not held:
-        site = next((name for name in sites if name in known), "statsbomb")
+        site: SiteName = next((name for name in sites if name in known), "statsbomb")
         raise InputError(
             f"{season} is not in the cache at {cache.folder}; {_remedy(season, site, shots)}"
         )
@@ -171,7 +171,7 @@ def _read_odds(cache: Cache, season: RequestedSeason, fixtures: Matches | None) 
 
 
 def _not_yet_played(fixtures: Matches, results: Matches) -> Mask:
-    """Return which fixtures come after the results. The two files are updated at different times."""
+    """Return which fixtures follow the results, since the two files are updated separately."""
     last_day = np.fmax.reduce(results.day)
     hosts = {results.team_names[team] for team in results.home[results.day == last_day]}
     has_result = Labels(fixtures.home, fixtures.team_names).where(hosts.__contains__)

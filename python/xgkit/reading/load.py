@@ -53,7 +53,8 @@ def _load(source: Source, kind: Kind | None, allow_repeats: bool = False) -> Mat
     table = check_table(parsed, Options())
     if isinstance(table, Shots):
         warn_of_same_day(table.matches)
-        return replace(table, matches=with_unique_ids(table.matches)).without_empty_matches()
+        table = replace(table, matches=with_unique_ids(table.matches))
+        return table if len(table) == len(parsed) else table.without_empty_matches()
     if not allow_repeats:
         refuse_repeated_matches(table, parsed)
     return with_unique_ids(table)

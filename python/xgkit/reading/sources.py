@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from xgkit._text import listed
 from xgkit.errors import InputError, warn
-from xgkit.reading.converting.drafts import draft_matches, draft_shots
+from xgkit.reading.converting.drafts import draft_matches, draft_shots, warn_if_only_fixtures
 from xgkit.reading.converting.layout import Kind, recognise
 from xgkit.reading.files import Opener, find_files, may_be_data
 from xgkit.reading.merging.merge import merge_matches, merge_shots
@@ -46,7 +46,10 @@ def check_table(parsed: ParsedTable, options: Options) -> Matches | Shots:
     """Recognise, convert and check one file or frame."""
     if recognise(parsed, options.columns) == "shots":
         return check_shots(draft_shots(parsed, options))
-    return check_matches(draft_matches(parsed, options))
+    draft = draft_matches(parsed, options)
+    matches = check_matches(draft)
+    warn_if_only_fixtures(parsed, draft)
+    return matches
 
 
 @dataclass

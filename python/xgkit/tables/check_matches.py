@@ -27,7 +27,7 @@ def check_matches(draft: Draft) -> Matches:
         league=league,
         league_names=league_names,
         season=np.zeros(len(draft), np.int64),
-        date=draft.columns["date"],
+        date=draft.columns["date"].copy(),
         home=home,
         away=away,
         team_names=team_names,
@@ -48,7 +48,7 @@ def check_matches(draft: Draft) -> Matches:
 def number_teams(draft: Draft) -> tuple[dict[str, Integers], list[str]]:
     """Return each column of teams as places among the table's sorted names, and those names."""
     written = {name: draft.labels(name) for name in TEAM_COLUMNS if name in draft}
-    columns = without_typos(written, draft.origin.name)
+    columns = without_typos(written, draft.origin.name, draft.origin.row_counts)
     codes, names = number_together(list(columns.values()))
     return dict(zip(columns, codes, strict=True)), names
 
@@ -130,4 +130,4 @@ def _check_odds(draft: Draft) -> Mapping[str, Floats]:
 def _unusable(name: str, prices: Floats) -> Mask | None:
     """Return which values of a column can be neither odds nor a line, if any."""
     faulty: Mask = np.isinf(prices) if name.endswith("_line") else (prices <= 1) | np.isinf(prices)
-    return faulty if faulty.any() else None
+    return faulty if np.count_nonzero(faulty) else None

@@ -8,12 +8,11 @@ from xgkit._arguments import Floats, Mask
 from xgkit._text import listed
 from xgkit.errors import warn
 from xgkit.tables.chains import rebound_chains
-from xgkit.tables.check_matches import check_scores
 from xgkit.tables.draft import Draft
 from xgkit.tables.lazy import LazyColumns
 from xgkit.tables.repeated_shots import repeated_shots
 from xgkit.tables.schema import SHOT_DETAILS, WORDED_DETAILS
-from xgkit.tables.shot_matches import Grouping, group_shots, per_match
+from xgkit.tables.shot_matches import Grouping, group_shots
 from xgkit.tables.shots import Shots
 
 #: About one goal in 35 is an own goal, so this many with none means that they were left out.
@@ -36,16 +35,14 @@ def check_shots(draft: Draft) -> Shots:
 
     repeated = _repeated_rows(draft, grouping, minute, xg, places)
     is_shot = ~(repeated | own_goal)
-    counts_goals = not draft.has_both("home_goals", "away_goals")
-    if counts_goals:
+    matches = replace(grouping.matches, style=draft.style)
+    if counts_goals := "home_goals" not in draft:
         goals = _count_goals(draft, grouping, np.where(repeated, 0, is_goal), own_goal & ~repeated)
-    else:
-        scores = zip(("home_goals", "away_goals"), check_scores(draft), strict=True)
-        goals = [per_match(draft, grouping.match, grouping.first, *score) for score in scores]
+        matches = replace(matches, home_goals=goals[0], away_goals=goals[1])
     if "xg" in draft:
         xg = _check_match_xg(draft, grouping, xg, is_shot)
 
-    serial = rebound = np.full(len(draft), np.nan)
+    serial = rebound = np.broadcast_to(np.nan, len(draft))
     if "chain" in draft:
         chain = draft.columns["chain"]
     else:
@@ -56,10 +53,8 @@ def check_shots(draft: Draft) -> Shots:
 
     details = ["player", *(name for name in SHOT_DETAILS if name in draft)]
     shots = Shots(
-        matches=replace(
-            grouping.matches, home_goals=goals[0], away_goals=goals[1], style=draft.style
-        ),
-        score_counted=np.full(len(grouping.first), counts_goals),
+        matches=matches,
+        score_counted=np.full(len(grouping.matches), counts_goals),
         match=grouping.match,
         away=grouping.away,
         minute=minute,
@@ -106,9 +101,9 @@ def _rebounds(draft: Draft) -> Mask:
 
 
 def _count_goals(draft: Draft, grouping: Grouping, is_goal: Floats, own_goal: Mask) -> list[Floats]:
-    """Return the home and away goals that the shots add up to, if they can be taken as the score."""
+    """Count each match's home and away goals. They are NaN if own goals were plainly left out."""
     credited = 2 * grouping.match + (grouping.away ^ own_goal)
-    sides = 2 * len(grouping.first)
+    sides = 2 * len(grouping.matches)
     goals = np.bincount(credited, np.where(own_goal, 1, is_goal), sides).reshape(-1, 2) * 1.0
     goals[np.isnan(goals).any(axis=1)] = np.nan
     if not (draft.lists_own_goals or own_goal.any() or np.isnan(goals).all()):

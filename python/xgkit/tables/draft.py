@@ -1,6 +1,6 @@
 """A table in our columns and types that has not been checked: what reading hands the validator."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, NoReturn, Protocol
 
@@ -22,6 +22,10 @@ class Origin(Protocol):
     @property
     def rows(self) -> Integers:
         """The position there of each row of the draft."""
+
+    @property
+    def row_counts(self) -> Integers | None:
+        """How many of its rows each row of the draft stands for. None means one each."""
 
     @property
     def is_own_frame(self) -> bool:
@@ -48,7 +52,7 @@ class Origin(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """The columns of one file or frame, converted as they are asked for.
+    """The columns of one file or frame, each converted when it is first used.
 
     Attributes
     ----------
@@ -64,6 +68,10 @@ class Draft:
         Seasons that the file's name or the user suggest, likeliest first.
     lists_own_goals
         Whether the source is known to list own goals among its shots.
+    condense
+        For shots, returns a draft of just the columns that say which match and side a shot is of,
+        with one row for each run of shots that agree in all of them. Those columns repeat the same
+        cells many times over, so each run is converted and checked once.
     """
 
     origin: Origin
@@ -73,6 +81,7 @@ class Draft:
     style: FrameStyle
     season_hints: tuple[int, ...] = ()
     lists_own_goals: bool = False
+    condense: Callable[[], "Draft"] | None = None
 
     def __len__(self) -> int:
         return len(self.origin.rows)

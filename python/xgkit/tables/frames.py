@@ -47,8 +47,10 @@ class FrameStyle:
         whole = len(rows) == len(self.index) and (np.diff(rows) > 0).all()
         return self.index if whole else self.index.take(rows)
 
-    def frame(self, columns: Mapping[Any, Any], rows: Integers) -> pd.DataFrame:
-        """Return `columns` as a frame that shares no memory with them."""
+    def frame(
+        self, columns: Mapping[Any, Any], rows: Integers, fresh: Collection[str] = ()
+    ) -> pd.DataFrame:
+        """Return `columns` as a frame. They are copied, except `fresh` ones made for this call."""
         order = [name for name in self.dtypes if name in columns]
         arrays = {
             name: to_pandas_array(columns[name]) for name in dict.fromkeys([*order, *columns])
@@ -60,7 +62,7 @@ class FrameStyle:
         # A wide table is gathered into blocks, or pandas would warn when a column is added to it.
         wide = len(arrays) > 40
         if not wide:
-            arrays = {name: array.copy() for name, array in arrays.items()}
+            arrays = {name: a if name in fresh else a.copy() for name, a in arrays.items()}
         frame = pd.DataFrame(arrays, self.index_of(rows), copy=wide)
         frame.attrs = dict(self.attrs)
         return frame

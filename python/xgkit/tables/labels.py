@@ -66,11 +66,11 @@ class Labels:
     def codes_among(self, values: Sequence[Any]) -> Integers:
         """Return each row's place among other `values`, or -1."""
         places = {value: place for place, value in enumerate(values)}
-        return np.array([*(places.get(value, -1) for value in self.values), -1])[self.codes]
+        return np.array([*(places.get(value, -1) for value in self.values), -1]).take(self.codes)
 
     def array(self, dtype: DTypeLike = object, missing: Any = None) -> NDArray[Any]:
         """Return each row's value."""
-        return np.array([*self.values, missing], dtype)[self.codes]
+        return np.array([*self.values, missing], dtype).take(self.codes)
 
     def where(self, test: Callable[[Any], object]) -> Mask:
         """Return which rows hold a value that passes `test`."""
@@ -94,16 +94,14 @@ def objects(values: Sequence[Any]) -> NDArray[np.object_]:
 
 
 def group_rows(keys: Iterable[NDArray[Any]]) -> tuple[Integers, Integers]:
-    """Number the groups of rows with equal `keys` as they appear, and give each one's first row.
+    """Return each row's group of equal `keys`, and each group's first row.
 
-    The keys are 64-bit columns. They are compared by their bits, so that NaN equals NaN.
+    Groups are numbered in order of appearance. The keys are 64-bit columns, and are compared by
+    their bits, so that NaN equals NaN.
     """
     columns = [key.view(np.int64) for key in keys]
     # Equal rows are mostly neighbours, so only the first of each run is looked up.
-    starts_run = np.arange(len(columns[0])) == 0
-    for column in columns:
-        starts_run[1:] |= column[1:] != column[:-1]
-    starts = np.flatnonzero(starts_run)
+    starts = run_starts(columns, len(columns[0]))
     codes = np.zeros(len(starts), np.int64)
     for column in columns:
         part, distinct = pd.factorize(column[starts])
@@ -111,4 +109,13 @@ def group_rows(keys: Iterable[NDArray[Any]]) -> tuple[Integers, Integers]:
         if len(groups) == len(starts):
             break
     first = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
-    return np.repeat(codes, np.diff(starts, append=len(starts_run))), starts[first]
+    return np.repeat(codes, np.diff(starts, append=len(columns[0]))), starts[first]
+
+
+def run_starts(columns: Iterable[Any], rows: int) -> Integers:
+    """Return the first row, and each row that differs from the one above in any of `columns`."""
+    differs = np.zeros(rows, np.bool_)
+    differs[:1] = True
+    for column in columns:
+        differs[1:] |= column[1:] != column[:-1]
+    return np.flatnonzero(differs)

@@ -40,10 +40,12 @@ def _unique_ids(matches: Matches) -> NDArray[Any]:
 
 
 def _names(matches: Matches) -> list[str]:
+    """Name each match by as much as is known of its id, league, day or season, and teams."""
+
     def name(shared: object, league: str, day: str, season: int, home: str, away: str) -> str:
-        when = day if day != "NaT" else None if season == NO_SEASON else season
-        words = (shared, None if league == UNKNOWN_LEAGUE else league, when, home, "v", away)
-        return " ".join([str(word) for word in words if word is not None])
+        when = f"{day} " if day != "NaT" else "" if season == NO_SEASON else f"{season} "
+        where = "" if league == UNKNOWN_LEAGUE else f"{league} "
+        return f"{'' if shared is None else f'{shared} '}{where}{when}{home} v {away}"
 
     days = np.datetime_as_string(matches.day)
     columns = matches.ids(), matches.leagues.array(), days, matches.season

@@ -1,8 +1,9 @@
 """The columns of the two tables, matches and shots, and the values that they may hold."""
 
-import math
 import re
+import sys
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -32,21 +33,23 @@ SHOT_DETAILS = ("x", "y", "body_part", "situation", "last_action", "goalkeeper_x
 #: Those of them that hold words. The others are positions on the pitch.
 WORDED_DETAILS = ("body_part", "situation", "last_action")
 
+_LARGEST = sys.float_info.max
+
 
 class NumberRule(NamedTuple):
     """The finite numbers that a column may hold. A blank is allowed too."""
 
-    low: float = -math.inf
-    high: float = math.inf
+    low: float = -_LARGEST
+    high: float = _LARGEST
     whole: bool = False
 
     def __str__(self) -> str:
         kind = "a whole number" if self.whole else "a number"
-        return f"{kind} from {self.low:g} to {self.high:g}" if self.high < math.inf else kind
+        return f"{kind} from {self.low:g} to {self.high:g}" if self.high < _LARGEST else kind
 
     def broken_by(self, numbers: Floats) -> Mask:
         """Return which numbers break the rule."""
-        faulty: Mask = (numbers < self.low) | (numbers > self.high) | np.isinf(numbers)
+        faulty: Mask = (numbers < self.low) | (numbers > self.high)
         return faulty | (np.floor(numbers) < numbers) if self.whole else faulty
 
 
@@ -98,6 +101,11 @@ def is_price(name: str) -> bool:
 
 def books_among(columns: Iterable[object], market: Market = "1x2") -> list[str]:
     """Return every prefix, such as ``"b365"`` or ``"b365_close"``, that has all a `market`."""
+    return list(_books_among(tuple(columns), market))
+
+
+@lru_cache(maxsize=64)  # a table may have a hundred columns, and is asked about many times
+def _books_among(columns: tuple[object, ...], market: Market) -> list[str]:
     names = dict.fromkeys(name for name in columns if isinstance(name, str))
     first, *others = odds_columns("", market)
     books = [name.removesuffix(first) for name in names if name.endswith(first)]

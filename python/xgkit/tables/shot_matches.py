@@ -1,6 +1,7 @@
 """Group shots into matches, and check that the shots of a match agree about it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,13 @@ from xgkit._arguments import DAY, Floats, Integers, Mask
 from xgkit._text import listed
 from xgkit.competitions.leagues import UNKNOWN_LEAGUE
 from xgkit.errors import warn
-from xgkit.tables.check_matches import check_pairing, number_teams, require_teams, with_seasons
+from xgkit.tables.check_matches import (
+    check_pairing,
+    check_scores,
+    number_teams,
+    require_teams,
+    with_seasons,
+)
 from xgkit.tables.draft import Draft
 from xgkit.tables.labels import Labels, group_rows, number_together
 from xgkit.tables.lazy import Lazy
@@ -21,19 +28,31 @@ _ONE_MATCH = "an earlier shot of this match has another"
 
 
 class Grouping(NamedTuple):
-    """A draft's matches, still without scores; and each shot's `match`, and whether it is `away`.
+    """The matches of a table of shots.
 
-    `first` is the first shot of each match.
+    Attributes
+    ----------
+    matches
+        With their scores, if the table states them.
+    match, away
+        Each shot's row of `matches`, and whether the away side took it.
     """
 
     matches: Matches
     match: Integers
     away: Mask
-    first: Integers
 
 
 def group_shots(draft: Draft) -> Grouping:
     """Find the matches of a table that has a row for each shot."""
+    runs = draft.condense() if draft.condense else draft
+    matches, match, away = _group(runs)
+    if (counts := runs.origin.row_counts) is not None:
+        match, away = np.repeat(match, counts), np.repeat(away, counts)
+    return Grouping(matches, match, away)
+
+
+def _group(draft: Draft) -> Grouping:
     teams, names = number_teams(draft)
     has_pairing = "home_team" in draft or "away_team" in draft
     team_keys = list(check_pairing(draft, teams)) if has_pairing else []
@@ -49,7 +68,7 @@ def group_shots(draft: Draft) -> Grouping:
 
     neutral = None
     if "neutral" in draft:
-        neutral = per_match(draft, match, first, "neutral", draft.columns["neutral"]) == 1
+        neutral = _per_match(draft, match, first, "neutral", draft.columns["neutral"]) == 1
     stated = stated_sides(draft)
     if has_pairing:
         away = sides_of_pairing(draft, teams, stated)
@@ -81,10 +100,14 @@ def group_shots(draft: Draft) -> Grouping:
     )
     if "match_id" in draft:
         _refuse_broken_matches(draft, matches, seasons[first], match_ids.codes, match)
-    return Grouping(with_seasons(matches, seasons[first], draft), match, away, first)
+    if "home_goals" in draft or "away_goals" in draft:
+        scores = zip(("home_goals", "away_goals"), check_scores(draft), strict=True)
+        home_goals, away_goals = (_per_match(draft, match, first, *score) for score in scores)
+        matches = replace(matches, home_goals=home_goals, away_goals=away_goals)
+    return Grouping(with_seasons(matches, seasons[first], draft), match, away)
 
 
-def per_match(draft: Draft, match: Integers, first: Integers, name: str, values: Floats) -> Floats:
+def _per_match(draft: Draft, match: Integers, first: Integers, name: str, values: Floats) -> Floats:
     """Return a column's value for each match, and refuse shots of one match that disagree on it."""
     chosen = values[first]
     if not np.array_equal(chosen[match], values):

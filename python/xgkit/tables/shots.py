@@ -14,7 +14,7 @@ from xgkit.tables.frames import FrameStyle, flag_array, stack_columns, whole_if_
 from xgkit.tables.labels import Labels
 from xgkit.tables.lazy import take_rows
 from xgkit.tables.matches import Matches
-from xgkit.tables.schema import SHOT_COLUMNS, SHOT_DETAILS, SIDES
+from xgkit.tables.schema import MATCH_KEYS, SHOT_COLUMNS, SHOT_DETAILS, SIDES
 
 _PER_SHOT = ("rows", "match", "away", "minute", "xg", "is_goal", "chain", "serial", "rebound")
 
@@ -163,4 +163,4 @@ class Shots:
         columns |= {name: self.details[name] for name in SHOT_DETAILS if name in self.details}
         if self.matches.neutral is not None:
             columns["neutral"] = self.matches.neutral[self.match]
-        return self.style.frame({**columns, **self.extras}, self.rows)
+        return self.style.frame({**columns, **self.extras}, self.rows, fresh=MATCH_KEYS)

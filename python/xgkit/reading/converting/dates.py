@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from xgkit._arguments import Dates
-from xgkit.reading.parsing.cells import TextColumn, labels_of, to_text
+from xgkit.reading.parsing.cells import labels_of, plain_dates, to_text
 from xgkit.reading.parsing.parsed_table import ParsedTable
 from xgkit.tables.labels import Labels
 
@@ -30,7 +30,10 @@ _CLOCK = re.compile(r"[ T,.]*(\d\d?)[:.h](\d\d)(?::(\d\d))?(?:\.\d+)? ?(?:([ap])
 
 
 def read_dates(table: ParsedTable, dayfirst: bool | None) -> Dates:
-    """Return each row's kick-off by the clock that the source used, or NaT."""
+    """Return each row's kick-off by the clock that the source used, or NaT.
+
+    The result may be a view of the user's frame, and must not be changed.
+    """
     dates = _read_days(table, dayfirst) if "date" in table else np.full(len(table), "NaT", _DATE)
     if "time" not in table:
         return dates
@@ -40,9 +43,8 @@ def read_dates(table: ParsedTable, dayfirst: bool | None) -> Dates:
 
 def _read_days(table: ParsedTable, dayfirst: bool | None) -> Dates:
     cells = table.cells("date")
-    if not isinstance(cells, Labels | TextColumn) and cells.dtype.kind == "M":
-        zoned = not isinstance(cells.dtype, np.dtype)
-        return np.array(pd.DatetimeIndex(cells).tz_localize(None) if zoned else cells, _DATE)
+    if (dates := plain_dates(cells)) is not None:
+        return dates
     written = labels_of(cells)
     if _ISO_COLUMN.fullmatch("\n".join([*map(str, written.values), ""])):
         return _parse_iso(table, written)
@@ -77,7 +79,9 @@ def _day_comes_first(table: ParsedTable, pairs: Labels, asked: bool | None) -> b
         table.refuse(month_first, "date", f"row {other} has the day first; use one order")
     elif table.dayfirst is None and not month_first.any():
         rule = "no row shows whether the day or the month comes first"
-        table.refuse(pairs.where(_is_ambiguous), "date", f"{rule}; pass dayfirst=True or dayfirst=False")
+        table.refuse(
+            pairs.where(_is_ambiguous), "date", f"{rule}; pass dayfirst=True or dayfirst=False"
+        )
     return not month_first.any()
 
 
@@ -127,7 +131,8 @@ def _year_first(cell: Any, dayfirst: bool) -> str | None:
 
 
 def _iso(year: str, month: str, day: str, clock: str) -> str:
-    return f"{year}-{month:0>2}-{day:0>2} {time_of_day(clock) or '0:00:00'!s:0>8}"
+    date, time = f"{year}-{month:0>2}-{day:0>2}", clock and time_of_day(clock)
+    return f"{date} {time!s:0>8}" if time else date
 
 
 def _from_number(number: float) -> pd.Timestamp:

@@ -13,7 +13,7 @@ from xgkit.competitions.leagues import UNKNOWN_LEAGUE, find_league, league_name
 from xgkit.competitions.seasons import is_season_code, season_year
 from xgkit.reading.converting.dates import read_dates, time_of_day
 from xgkit.reading.options import Options
-from xgkit.reading.parsing.cells import TextColumn, labels_of, to_id, to_name, to_text
+from xgkit.reading.parsing.cells import Cells, TextColumn, labels_of, to_id, to_name, to_text
 from xgkit.reading.parsing.parsed_table import ParsedTable
 from xgkit.tables.labels import Labels, objects
 from xgkit.tables.lazy import Lazy
@@ -42,7 +42,7 @@ def match_converters(table: ParsedTable, options: Options) -> Converters:
         **_score_converters(table),
     }
     if "match_id" in table:
-        converters["match_id"] = _id_converter(table)
+        converters["match_id"] = lambda: _ids(table.cells("match_id"))
     if "neutral" in table:
         converters["neutral"] = lambda: table.flags("neutral")
     return converters
@@ -57,13 +57,9 @@ def _release_other_times(table: ParsedTable) -> None:
         del table.fields["time"]
 
 
-def _id_converter(table: ParsedTable) -> Callable[[], Labels]:
-    cells = table.cells("match_id")
-    if isinstance(cells, Labels | TextColumn):
-        return lambda: labels_of(cells).map(to_id)
-    # A result may ask for its ids after the user has changed the frame.
-    ids = cells.copy()
-    return lambda: Labels.of(ids) if ids.dtype.kind == "i" else Labels.of(ids).map(to_id)
+def _ids(cells: Cells) -> Labels:
+    are_integers = not isinstance(cells, Labels | TextColumn) and cells.dtype.kind == "i"
+    return labels_of(cells) if are_integers else labels_of(cells).map(to_id)
 
 
 def _leagues(table: ParsedTable, options: Options) -> Labels:
@@ -119,7 +115,7 @@ def _season(cell: Any) -> int | None:
 def _score_converters(table: ParsedTable) -> Converters:
     """Return converters of the goals, from a column for each side or one for the score."""
     sides = ("home_goals", "away_goals")
-    if any(name in table for name in sides):
+    if any(name in table and table.fields[name] != table.fields.get("score") for name in sides):
         table.fields.pop("score", None)
         return {name: partial(table.numbers, name) for name in sides if name in table}
     if "score" not in table and not _claim_result_as_score(table):

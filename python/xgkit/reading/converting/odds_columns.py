@@ -35,7 +35,7 @@ def read_odds(table: ParsedTable, headers: Mapping[str, Hashable]) -> dict[str, 
     for market in MARKETS:
         for book in books_among(odds, market):
             names = [name for name in odds_columns(book, market) if not name.endswith("_line")]
-            if any((np.abs(odds[name]) >= 100).any() for name in names[:2]):
+            if any(np.count_nonzero(np.abs(odds[name]) >= 100) for name in names[:-1]):
                 decimal = _from_american(np.array([odds[name] for name in names]))
                 odds |= dict(zip(names, decimal, strict=True))
     return odds
@@ -68,7 +68,7 @@ def _fractional(text: str) -> float | None:
 
 
 def _from_american(odds: Floats) -> Floats:
-    """Convert each match whose every price is +100 or more, or -100 or less. A row is an outcome."""
+    """Convert each match whose every price is at least 100 in size. `odds` has a row per outcome."""
     sizes, usable = np.abs(odds), np.isfinite(odds)
     american = (usable.sum(axis=0) > 1) & ~(sizes < 100).any(axis=0)
     # Some tools mark a gap with -999 for each outcome, but a market has one favourite at most.
@@ -82,6 +82,7 @@ def _own_fields(table: ParsedTable) -> dict[str, Hashable]:
     """Return the columns of odds in a user's own table."""
     used = set(table.fields.values())
     fields = dict(_named_like_odds(tuple(h for h in table.columns if h not in used)))
+    table.prefetch_floats(fields.values())
     for book in books_among(fields):
         names = odds_columns(book)
         if not book.startswith(NAMED_BOOKS) and _are_not_odds(
@@ -110,5 +111,5 @@ def _are_not_odds(columns: list[Floats | None]) -> bool:
     """Tell a user's ``model_home`` probabilities, or ``wins_home`` counts, from odds."""
     if any(column is None for column in columns):
         return False
-    values = np.array(columns)
-    return bool((np.abs(values) <= 1).sum() > (np.abs(values) > 1).sum())
+    sizes = np.abs(np.array(columns))
+    return bool(np.count_nonzero(sizes <= 1) > np.count_nonzero(sizes > 1))

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from xgkit._arguments import Floats, Integers, Mask
 from xgkit.reading.converting import vocabulary
@@ -32,10 +33,6 @@ def shot_converters(table: ParsedTable) -> Converters:
     if "result" in table and not any(map(vocabulary.is_result, _values(table, "result"))):
         del table.fields["result"]  # it may be the result of the match
     possible: Converters = {
-        "side": lambda: table.labels("side", vocabulary.to_side, "home or away").array(
-            float, np.nan
-        ),
-        "is_home": partial(table.flags, "is_home"),
         "player": partial(table.labels, "player"),
         "minute": partial(table.numbers, "minute", _minute),
         "xg": partial(table.numbers, "xg", _probability),
@@ -52,6 +49,16 @@ def shot_converters(table: ParsedTable) -> Converters:
     if "is_goal" in table or "result" in table:
         converters["is_goal"] = lambda: _goals(table)
     return converters | {"own_goal": lambda: own_goals(table), "serial": lambda: _serials(table)}
+
+
+def side_converters(table: ParsedTable) -> Converters:
+    """Return the converters of any columns that say whether the home side took a shot."""
+    sides = partial(table.labels, "side", vocabulary.to_side, "home or away")
+    possible: Converters = {
+        "side": lambda: sides().array(float, np.nan),
+        "is_home": partial(table.flags, "is_home"),
+    }
+    return {name: convert for name, convert in possible.items() if name in table}
 
 
 def claim_side_column(table: ParsedTable) -> None:
@@ -104,7 +111,8 @@ def _goals(table: ParsedTable) -> Floats:
         results = table.labels(name, vocabulary.to_result, _RESULT_RULE).array(float, np.nan)
     if (results == GOAL).any() and not (results == MISS).any():  # only the goals are marked
         results = np.nan_to_num(results, nan=MISS)
-    return np.where(results == OWN_GOAL, MISS, results)
+    own_goal = results == OWN_GOAL
+    return np.where(own_goal, MISS, results) if own_goal.any() else results
 
 
 def own_goals(table: ParsedTable) -> Mask:
@@ -129,7 +137,10 @@ def _shot_ids(table: ParsedTable) -> Floats:
 
 def _chains(table: ParsedTable) -> Integers:
     """Keep whole numbers as they are, and number other labels. A blank is a chain of its own."""
-    numbers = plain_numbers(table.cells("chain"))
+    cells = table.cells("chain")
+    if isinstance(cells, pd.arrays.NumpyExtensionArray) and cells.dtype.kind == "i":
+        return np.require(np.asarray(cells), np.int64, ["C", "A"]).view()
+    numbers = plain_numbers(cells)
     if numbers is None or _EXACT_INTEGERS.broken_by(numbers).any():
         numbers = _numbered(table, "chain")
     if (blank := np.isnan(numbers)).any():
@@ -138,6 +149,6 @@ def _chains(table: ParsedTable) -> Integers:
 
 
 def _numbered(table: ParsedTable, name: str) -> Floats:
-    """Number a column's labels from 1, with NaN for a blank."""
+    """Return a number from 1 for each distinct label, and NaN for a blank."""
     codes = table.labels(name, to_id).codes
     return np.where(codes < 0, np.nan, codes + 1)

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -11,10 +12,10 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.extensions import ExtensionArray
 
-from xgkit._arguments import Floats, Integers
+from xgkit._arguments import Dates, Floats, Integers
 from xgkit._core import TextTable
 from xgkit._text import plain
-from xgkit.tables.labels import Labels
+from xgkit.tables.labels import TEXT, Labels, run_starts
 
 _BLANKS = {"", "-", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "null", "NULL"}
 _FLAGS = dict.fromkeys(("1", "true", "t", "yes", "y", "x", "wahr", "vrai", "verdadero"), 1.0)
@@ -22,6 +23,8 @@ _FLAGS |= dict.fromkeys(("0", "false", "f", "no", "n", "falsch", "faux", "falso"
 _SPACES = re.compile("[ \xa0\u202f\u200b\ufeff]+")
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})([.,]0+)?")
 _GUARDED_FORMULAS = ("'=", "'+", "'-", "'@")
+#: From this length, comparing neighbouring strings is quicker than finding the distinct ones.
+_LONG_COLUMN = 20_000
 
 
 @dataclass(frozen=True)
@@ -60,8 +63,57 @@ def plain_numbers(cells: Cells) -> Floats | None:
     if isinstance(cells, Labels) or cells.dtype.kind not in "iufb":
         return None
     if isinstance(cells, np.ndarray | pd.arrays.NumpyExtensionArray):
-        return np.require(np.asarray(cells), np.float64, ["C", "A"]).view()
+        numbers = np.asarray(np.asarray(cells), np.float64)
+        return (
+            numbers.view()
+            if numbers.flags.c_contiguous and numbers.flags.aligned
+            else numbers.copy()
+        )
     return cells.to_numpy(np.float64, copy=True, na_value=np.nan)
+
+
+def plain_dates(cells: Cells) -> Dates | None:
+    """Return a column that has the type of dates, as local times without a zone, or else None.
+
+    The result may be a view of the user's frame, and must not be changed.
+    """
+    if isinstance(cells, Labels | TextColumn) or cells.dtype.kind != "M":
+        return None
+    in_numpy = isinstance(cells.dtype, np.dtype)
+    return np.asarray(cells if in_numpy else pd.DatetimeIndex(cells).tz_localize(None), "M8[us]")
+
+
+def first_of_each_run(columns: Sequence[Cells], rows: int) -> tuple[Integers, list[Cells]]:
+    """Find the runs of rows that agree in all `columns`. Return their first rows, and those cells."""
+    prepared = list(map(_comparable, columns))
+    starts = run_starts(map(_comparison_key, prepared), rows)
+    return starts, [cells[starts] for cells in prepared]
+
+
+def _comparable(cells: Cells) -> Cells:
+    """Return a column as `Labels`, unless its rows can be compared more cheaply as they are."""
+    if isinstance(cells, Labels | TextColumn):
+        return labels_of(cells)
+    if (dates := plain_dates(cells)) is not None:
+        return dates
+    if isinstance(cells, pd.arrays.NumpyExtensionArray):
+        cells = np.asarray(cells)
+    if isinstance(cells, np.ndarray) and cells.dtype.kind in "ifb":
+        return cells
+    return cells if len(cells) >= _LONG_COLUMN and _is_text(cells) else labels_of(cells)
+
+
+def _is_text(cells: NDArray[Any] | ExtensionArray) -> bool:
+    if isinstance(cells, np.ndarray):
+        return pd.api.types.infer_dtype(cells, skipna=False) == "string"
+    return bool(cells.dtype == TEXT)
+
+
+def _comparison_key(cells: Cells) -> Any:
+    """Return what to compare. Floats and dates go by their bits, so that two gaps are equal."""
+    if isinstance(cells, np.ndarray) and cells.dtype in (np.float64, "M8[us]"):
+        return cells.view(np.int64)
+    return cells.codes if isinstance(cells, Labels) else cells
 
 
 def is_boolean(cells: Cells) -> bool:
@@ -118,6 +170,8 @@ def to_word(cell: Any) -> str | None:
 
 def to_id(cell: Any) -> int | str | None:
     """Return an id as an integer if it is written as one, ``501.0`` included, or else as text."""
+    if type(cell) is int and abs(cell) < 10**18:
+        return cell
     text = to_text(cell)
     whole = text and _WHOLE.fullmatch(text)
     return int(whole[1]) if whole else text

@@ -20,15 +20,18 @@ from xgkit.reading.parsing.parsed_table import ParsedTable, by_header
 from xgkit.tables.labels import TEXT, objects
 
 
-def to_pandas(
-    source: object, wanted: Callable[[str], bool] = lambda header: True
-) -> pd.DataFrame | None:
-    """Return a pandas, polars or Arrow frame as pandas, or None for anything else.
-
-    Of a polars or Arrow frame, only the `wanted` columns are converted.
-    """
+def to_pandas(source: object) -> pd.DataFrame | None:
+    """Return a pandas, polars or Arrow frame as pandas, or None for anything else."""
     if isinstance(source, pd.DataFrame):
         return source
+    columns = foreign_columns(source)
+    return None if columns is None else pd.DataFrame(columns, copy=False)
+
+
+def foreign_columns(
+    source: object, wanted: Callable[[str], bool] = lambda header: True
+) -> dict[Hashable, Any] | None:
+    """Return the `wanted` columns of a polars or Arrow frame, or None for anything else."""
     if isinstance(source, str | os.PathLike | list | tuple):
         return None
     import narwhals.stable.v2 as nw  # slow to import, and most sources are paths
@@ -48,8 +51,7 @@ def to_pandas(
     if not isinstance(frame, nw.DataFrame):
         return None
     # Column by column, since polars needs pyarrow to convert a whole frame.
-    columns = {header: to_numpy(frame[header]) for header in filter(wanted, frame.columns)}
-    return pd.DataFrame(columns, range(len(frame)), copy=False)
+    return {header: to_numpy(frame[header]) for header in filter(wanted, frame.columns)}
 
 
 def frame_table(frame: pd.DataFrame, name: str = "the table") -> ParsedTable:
@@ -62,6 +64,7 @@ def frame_table(frame: pd.DataFrame, name: str = "the table") -> ParsedTable:
         flat = ["_".join(map(str, h)).strip("_") if isinstance(h, tuple) else h for h in headers]
         columns = by_header(flat, [None] * len(flat))
         frame.columns = pd.Index(list(columns))
+        headers = frame.columns.tolist()
     for level, header in enumerate(index.names):
         if header and count_known([header]) and header_key(header) not in map(header_key, columns):
             columns[header] = index.get_level_values(level).array
@@ -70,9 +73,14 @@ def frame_table(frame: pd.DataFrame, name: str = "the table") -> ParsedTable:
         return index[row] if index.is_unique else f"{index[row]} (position {row})"
 
     table = ParsedTable(name, columns, np.arange(len(frame)), row_name, frame, attrs)
-    if headers and frame.iloc[:, 0].hasnans and frame.iloc[:, -1].hasnans:
+    # A row can be empty only if the first and last columns both have gaps.
+    if headers and all(_has_gaps(table.column(headers[end])) for end in (0, -1)):
         table.keep(frame.notna().any(axis=1).to_numpy())
     return table
+
+
+def _has_gaps(cells: Any) -> bool:
+    return bool(cells.isna().any())
 
 
 def records_table(records: Sequence[Mapping[str, Any]], name: str) -> ParsedTable:

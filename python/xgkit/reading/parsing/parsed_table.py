@@ -3,7 +3,7 @@
 import reprlib
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -15,6 +15,7 @@ from xgkit._text import listed
 from xgkit.errors import InputError
 from xgkit.reading.parsing.cells import (
     Cells,
+    first_of_each_run,
     is_boolean,
     labels_of,
     plain_numbers,
@@ -58,6 +59,8 @@ class ParsedTable:
         The header of each of our columns that has been recognised.
     mapped
         The fields that the user named.
+    row_counts
+        In a `condensed` table, how many rows of the source each row stands for.
     """
 
     name: str
@@ -72,6 +75,7 @@ class ParsedTable:
     damage: str | None = None
     fields: dict[str, Hashable] = field(default_factory=dict)
     mapped: set[str] = field(default_factory=set)
+    row_counts: Integers | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -102,6 +106,17 @@ class ParsedTable:
             cells = self.columns[header] = self.frame[header].array
         return cells
 
+    def prefetch_floats(self, headers: Iterable[Hashable]) -> None:
+        """Take those of a frame's columns that hold floats in one step, which is much quicker."""
+        if self.frame is None or not (wanted := {h for h in headers if self.columns[h] is None}):
+            return
+        described = zip(self.frame.columns.tolist(), self.frame.dtypes.tolist(), strict=True)
+        floats = {
+            p: h for p, (h, dtype) in enumerate(described) if h in wanted and dtype == np.float64
+        }
+        block = self.frame.take(list(floats), axis=1).to_numpy(np.float64).T
+        self.columns |= zip(floats.values(), map(pd.arrays.NumpyExtensionArray, block), strict=True)
+
     def cells(self, name: str) -> Cells:
         """Return a field as it arrived."""
         return self.column(self.fields[name])
@@ -121,6 +136,21 @@ class ParsedTable:
             rows = np.flatnonzero(wanted)
             self.columns = {header: self.column(header)[rows] for header in self.columns}
             self.rows = self.rows[rows]
+
+    def condensed(self, names: Iterable[str]) -> "ParsedTable":
+        """Return one row for each run of rows that agree in the fields `names`.
+
+        Only those fields can be read from it. The other headers are kept for messages.
+        """
+        fields = {name: self.fields[name] for name in names if name in self}
+        starts, cells = first_of_each_run([self.cells(name) for name in fields], len(self))
+        return replace(
+            self,
+            columns=self.columns | dict(zip(fields.values(), cells, strict=True)),
+            rows=self.rows[starts],
+            fields=fields,
+            row_counts=np.diff(starts, append=len(self)),
+        )
 
     def labels(self, name: str, convert: Callable[[Any], Any] = to_text, rule: str = "") -> Labels:
         """Return a field, all missing if absent. A cell that `convert` refuses must be `rule`."""
@@ -177,12 +207,12 @@ class ParsedTable:
         """Raise for the first faulty row, if any, quoting its cell of the field `name`."""
         if not faulty.any():
             return
-        row, others = int(faulty.argmax()), int(faulty.sum()) - 1
+        row = int(faulty.argmax())
+        others = int((faulty if self.row_counts is None else self.row_counts[faulty]).sum()) - 1
         header = self.fields[name]
         column = name if header in (name, (name,)) else f"{name} (column {header!r})"
-        more = f" ({others:,} more {'row is' if others == 1 else 'rows are'} like it)" * bool(
-            others
-        )
+        verb = "row is" if others == 1 else "rows are"
+        more = f" ({others:,} more {verb} like it)" if others else ""
         raise InputError(
             f"{self.place(row)}: {column} is {self.quote(name, row)}, but {rule}{more}"
         )

@@ -30,10 +30,18 @@ def adapt(table: ParsedTable) -> bool:
     table.provider, table.dayfirst = NAME, True
     table.fields = odds_fields(table.headers) | table.fields
     table.drop(filter(_UNUSED.fullmatch, keys))
-    if "home_team" in table and "away_team" in table:  # some spare rows hold only the division
-        named = [table.labels(name).codes >= 0 for name in ("home_team", "away_team", "date")]
-        table.keep(named[0] | named[1] | named[2])
+    if "home_team" in table and "away_team" in table:
+        _drop_filler_rows(table)
     return True
+
+
+def _drop_filler_rows(table: ParsedTable) -> None:
+    """Drop the rows, at the end of some files, that hold only the division."""
+    blank = table.labels("home_team").codes < 0
+    if blank.any():
+        table.keep(
+            ~blank | (table.labels("away_team").codes >= 0) | (table.labels("date").codes >= 0)
+        )
 
 
 def odds_fields(headers: Mapping[str, Hashable]) -> dict[str, Hashable]:
