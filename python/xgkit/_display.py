@@ -14,10 +14,10 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _FIGURE = re.compile(r"[-+<>]?[\d.,]*(e-\d+|%| to \d+|-\d+)?")
 _MAX_ROWS = 70
 
-Part: TypeAlias = "str | pd.DataFrame"
+SummaryItem: TypeAlias = "str | pd.DataFrame"
 #: A table that is already printable text: each column is its heading and then its cells.
 TextColumns: TypeAlias = list[list[str]]
-Block: TypeAlias = "Part | TextColumns"
+TextBlock: TypeAlias = "SummaryItem | TextColumns"
 
 
 def printable(text: str) -> str:
@@ -28,7 +28,7 @@ def printable(text: str) -> str:
 class Displayed:
     """Gives a result a text and an HTML form, both made from its `_summary`."""
 
-    def _summary(self) -> list[Part]:
+    def _summary(self) -> list[SummaryItem]:
         raise NotImplementedError
 
     def __repr__(self) -> str:
@@ -43,7 +43,7 @@ class Displayed:
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
-def as_text(parts: Iterable[Block], max_rows: int | None = None) -> str:
+def as_text(parts: Iterable[TextBlock], max_rows: int | None = None) -> str:
     """Lay out sentences and tables as plain text that is safe to print."""
     lines: list[str] = []
     for part in parts:

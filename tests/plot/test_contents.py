@@ -7,7 +7,7 @@ from support.charts import collisions, demo, texts, title, words
 
 import xgkit as xk
 from xgkit.plot import wording
-from xgkit.plot.placement import spread
+from xgkit.plot.label_placement import spread
 
 OFF = {"pyplot": False}
 

@@ -27,7 +27,7 @@ _TABLES: dict[str, Callable[["xk.Backtest"], "pd.DataFrame"]] = {
 }
 
 
-class Show(StrEnum):
+class BacktestResult(StrEnum):
     """The results on offer."""
 
     SCORES = "scores"
@@ -55,7 +55,7 @@ def backtest(
         list[str] | None,
         Option(metavar="NAMES", help=f"{MODEL_NAMES}; or rolling, the default, for all 28."),
     ] = None,
-    show: Annotated[Show, Option(help="The result to give.")] = Show.SCORES,
+    show: Annotated[BacktestResult, Option(help="The result to give.")] = BacktestResult.SCORES,
     bookmaker: Annotated[str, Option(metavar="BOOK", help="The book to beat, or none.")] = "b365",
     start: Annotated[str | None, Option(metavar="YYYY-MM-DD", help="First day to score.")] = None,
     end: Annotated[str | None, Option(metavar="YYYY-MM-DD", help="Last day to score.")] = None,
@@ -105,4 +105,4 @@ def backtest(
         if plot:
             charts: dict[str, Any] = {"bets": xk.plot.profit, "calibration": xk.plot.calibration}
             draw(plot, charts.get(show, xk.plot.brier), result)
-    out.write(table, lambda: [repr(result) if show is Show.SCORES else table])
+    out.write(table, lambda: [repr(result) if show is BacktestResult.SCORES else table])

@@ -8,14 +8,14 @@ from typing import Annotated
 from typer import Option
 
 import xgkit as xk
-from xgkit._display import Block
+from xgkit._display import TextBlock
 from xgkit._files import write_atomically
 from xgkit.cli.outputs import Output, Plot, as_csv, check_targets, draw, working
 from xgkit.cli.table import seasons_text
 from xgkit.errors import InputError
 
 
-class Show(StrEnum):
+class DemoResult(StrEnum):
     """The study whose table CSV or JSON holds."""
 
     TABLE = "table"
@@ -24,7 +24,9 @@ class Show(StrEnum):
 
 def demo(
     out: Output,
-    show: Annotated[Show, Option(help="The result that CSV or JSON holds.")] = Show.TABLE,
+    show: Annotated[
+        DemoResult, Option(help="The result that CSV or JSON holds.")
+    ] = DemoResult.TABLE,
     seed: Annotated[int, Option(metavar="N", help="Another seed makes another league.")] = 1,
     save: Annotated[
         Path | None, Option(metavar="FOLDER", help="Also save shots.csv and matches.csv there.")
@@ -49,7 +51,7 @@ def demo(
         if report:
             xk.report(league, report, progress=progress)
 
-    def text() -> Iterator[Block]:
+    def text() -> Iterator[TextBlock]:
         yield "All of this is synthetic data: the teams, shots and odds are invented.\n"
         yield "1. What did each team deserve?\n"
         yield from seasons_text(finished[finished["season"] == finished["season"].max()])
@@ -58,7 +60,7 @@ def demo(
         yield repr(result)
 
     scores = result.scores.assign(league=standings["league"].iloc[0])
-    out.write(standings if show is Show.TABLE else scores, text)
+    out.write(standings if show is DemoResult.TABLE else scores, text)
 
 
 def _save(league: "xk.DemoData", folder: Path) -> None:

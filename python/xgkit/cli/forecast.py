@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import xgkit as xk
-from xgkit._display import Block
+from xgkit._display import TextBlock
 from xgkit.cli.choices import OneModel, model_named
 from xgkit.cli.inputs import Data, Odds
 from xgkit.cli.outputs import Output, Plot, draw, working
@@ -58,7 +58,7 @@ def forecast(
     out.write(table, lambda: _fixtures_text(table))
 
 
-def _fixtures_text(table: "pd.DataFrame") -> Iterator[Block]:
+def _fixtures_text(table: "pd.DataFrame") -> Iterator[TextBlock]:
     if table.empty:
         yield "The data has no unplayed fixtures. Name a pairing with --home and --away."
     for (league, model), rows in table.groupby(["league", "model"]):
@@ -102,7 +102,7 @@ def ratings(
     out.write(table.assign(model=chosen.name), lambda: _ratings_text(table, chosen.name))
 
 
-def _ratings_text(table: "pd.DataFrame", model: str) -> Iterator[Block]:
+def _ratings_text(table: "pd.DataFrame", model: str) -> Iterator[TextBlock]:
     for league, rows in table.groupby("league"):
         yield from (f"{league}, rated by {model}", styled(rows, _RATINGS), "")
     yield "Ratings are logs of goal rates against the league's average team; higher is better."

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 import xgkit as xk
-from xgkit._display import Block, as_text
+from xgkit._display import TextBlock, as_text
 from xgkit._files import write_atomically
 from xgkit.errors import InputError, import_extra
 
@@ -29,7 +29,7 @@ Plot = Annotated[Path | None, Option(metavar="FILE", help="Also draw a chart: .p
 _FORMULA = re.compile(r"(?![-+][\d.,]*(e[-+]?\d+)?\Z)[=+\-@\t\r]", re.IGNORECASE)
 
 
-class Format(StrEnum):
+class OutputFormat(StrEnum):
     """How a result is written."""
 
     TEXT = "text"
@@ -42,7 +42,7 @@ class Output:
     """Standard output, or a file."""
 
     format: Annotated[
-        Format | None,
+        OutputFormat | None,
         Option(case_sensitive=False, help="By default text, or what the suffix of --output says."),
     ] = None
     output: Annotated[
@@ -51,40 +51,49 @@ class Output:
 
     def check(self, *sources: Sequence[str] | None, plot: Path | None = None) -> None:
         """Refuse, before any work is done, what could not or should not be written."""
-        self._format(Format.TEXT)
+        self._format(OutputFormat.TEXT)
         check_targets([self.output, plot], *sources)
         if plot:
             import_extra("matplotlib", "plot")
-            from xgkit.plot.files import image_format
+            from xgkit.plot.saving import image_format
 
             image_format(plot)
 
     def write(
         self,
         table: "pd.DataFrame | Callable[[], pd.DataFrame]",
-        text: Callable[[], Iterable[Block]] | None,
+        text: Callable[[], Iterable[TextBlock]] | None,
     ) -> None:
         """Write `table`, or the readable `text` for it. With no text, CSV is the default."""
-        chosen = self._format(Format.TEXT if text else Format.CSV)
-        if chosen is Format.TEXT and text:
+        chosen = self._format(OutputFormat.TEXT if text else OutputFormat.CSV)
+        if chosen is OutputFormat.TEXT and text:
             content = as_text(text()).rstrip() + "\n"
         else:
-            writers = {Format.TEXT: _as_columns, Format.CSV: as_csv, Format.JSON: _as_json}
+            writers = {
+                OutputFormat.TEXT: _as_columns,
+                OutputFormat.CSV: as_csv,
+                OutputFormat.JSON: _as_json,
+            }
             content = writers[chosen](table() if callable(table) else table)
         if self.output:
             write_atomically(self.output, content.encode(errors="backslashreplace"))
             return
         if sys.stdout.isatty():
             content = as_text([content.replace("\r\n", "\n")])
-        encoding = sys.stdout.encoding if chosen is Format.TEXT else "utf-8"
+        encoding = sys.stdout.encoding if chosen is OutputFormat.TEXT else "utf-8"
         unwritten = memoryview(content.encode(encoding, "backslashreplace"))
         while unwritten:  # an unbuffered stream may take only a part
             unwritten = unwritten[sys.stdout.buffer.write(unwritten) :]
         sys.stdout.buffer.flush()
 
-    def _format(self, default: Format) -> Format:
+    def _format(self, default: OutputFormat) -> OutputFormat:
         suffix = self.output.suffix.lower() if self.output else ""
-        known = {"": default, ".txt": Format.TEXT, ".csv": Format.CSV, ".json": Format.JSON}
+        known = {
+            "": default,
+            ".txt": OutputFormat.TEXT,
+            ".csv": OutputFormat.CSV,
+            ".json": OutputFormat.JSON,
+        }
         if not self.format and suffix not in known:
             raise InputError(f"cannot write a {suffix} file; use .csv, .json or .txt, or --format")
         return self.format or known[suffix]

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Option
 
 import xgkit as xk
-from xgkit._display import Block
+from xgkit._display import TextBlock
 from xgkit.cli.choices import AsOf, Award, OneModel, Seed, Sims, TableOptions, model_named
 from xgkit.cli.inputs import Data, Odds
 from xgkit.cli.outputs import Output, Plot, draw, working
@@ -95,7 +95,7 @@ def _zones(values: list[str] | None) -> dict[str, tuple[int, int]] | None:
     return zones or None
 
 
-def _text(seasons: "list[xk.SeasonOdds]", positions: bool) -> Iterator[Block]:
+def _text(seasons: "list[xk.SeasonOdds]", positions: bool) -> Iterator[TextBlock]:
     for odds in seasons:
         if positions:
             yield from (odds.method, odds.positions.map(lambda p: f"{100 * p:.0f}" if p else "-"))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import xgkit as xk
-from xgkit._display import Block
+from xgkit._display import TextBlock
 from xgkit.cli.choices import (
     AsOf,
     Award,
@@ -43,7 +43,7 @@ _METHODS = {
 }
 
 
-class Show(StrEnum):
+class TableResult(StrEnum):
     """The results on offer."""
 
     TABLE = "table"
@@ -71,7 +71,7 @@ def table(
     table_options: TableOptions,
     scorer: Scorer,
     out: Output,
-    show: Annotated[Show, Option(help="The result to give.")] = Show.TABLE,
+    show: Annotated[TableResult, Option(help="The result to give.")] = TableResult.TABLE,
     award: Award = None,
     as_of: AsOf = None,
     venue: Annotated[Venue, Option(help="Count only each team's matches there.")] = Venue.ALL,
@@ -102,9 +102,9 @@ def table(
         )
         if plot:
             draw(plot, xk.plot.points_vs_xpts, standings)
-    if show is Show.TABLE:
+    if show is TableResult.TABLE:
         out.write(standings, lambda: _standings_text(standings, played))
-    elif show is Show.CORRELATION:
+    elif show is TableResult.CORRELATION:
         agreement = xk.correlate(standings)
         out.write(pd.DataFrame([dict(agreement)]), lambda: [repr(agreement)])
     else:
@@ -112,7 +112,7 @@ def table(
         out.write(matches := shown.to_frame(), lambda: _matches_text(matches))
 
 
-def _standings_text(standings: "pd.DataFrame", played: "Matches") -> Iterator[Block]:
+def _standings_text(standings: "pd.DataFrame", played: "Matches") -> Iterator[TextBlock]:
     """Yield each table with its notes, and then how closely points follow xPts."""
     yield from seasons_text(standings)
     if "xpts" not in standings:
@@ -124,7 +124,7 @@ def _standings_text(standings: "pd.DataFrame", played: "Matches") -> Iterator[Bl
         yield repr(xk.correlate(standings))
 
 
-def seasons_text(standings: "pd.DataFrame") -> Iterator[Block]:
+def seasons_text(standings: "pd.DataFrame") -> Iterator[TextBlock]:
     """Yield each league table and the notes on its rows."""
     teams, flags = standings["team"].tolist(), standings["flag"].tolist()
     deductions = list(standings.get("deduction", [0] * len(teams)))
@@ -140,6 +140,6 @@ def seasons_text(standings: "pd.DataFrame") -> Iterator[Block]:
         yield ""
 
 
-def _matches_text(played: "pd.DataFrame") -> Iterator[Block]:
+def _matches_text(played: "pd.DataFrame") -> Iterator[TextBlock]:
     for heading, columns, _ in by_season(played, _MATCHES):
         yield from (heading, columns, "")

@@ -20,7 +20,7 @@ def mean_interval(daily_sums: Floats, daily_counts: Floats) -> tuple[Floats, Flo
     freedom = _degrees_of_freedom(daily_counts[np.newaxis])
     if freedom[0] < _LEAST_FREEDOM:
         return np.full_like(mean, np.nan), np.full_like(mean, np.nan)
-    # A large day pulls the mean towards itself, so its residual is scaled back up.
+    # Leverage correction: a large day pulls the mean towards itself, which shrinks its residual.
     residuals = daily_sums - np.outer(mean, daily_counts)
     error = np.sqrt(residuals**2 @ (count / (count - daily_counts))) / count
     half_width = _t_quantile(Z_95, freedom) * error
@@ -58,7 +58,7 @@ def yield_interval(tally: Mapping[str, Floats], z: float = Z_95) -> tuple[Floats
 
 
 def _degrees_of_freedom(daily_weights: Floats) -> Floats:
-    """Return one less than the number of equal days that would carry as much information."""
+    """Return the effective number of days, allowing for their unequal sizes, minus one."""
     squares = np.einsum("md,md->m", daily_weights, daily_weights)
     freedom: Floats = daily_weights.sum(axis=1) ** 2 / squares - 1
     return freedom

@@ -25,7 +25,7 @@ Evidence: TypeAlias = Literal["blend", "goals", "xg"]
 
 # The fit holds ratings fixed, so a simulated season lets them drift by these daily variances.
 _DRIFT = {"strength": 1e-4, "tempo": 2e-5, "level": 5e-6, "home": 1e-5}
-# Weighting old matches down overstates the fit's covariance. This share calibrates season forecasts.
+# Weighting old matches down overstates the covariance. This share calibrates season forecasts.
 _COVARIANCE_SHARE = 0.8
 
 

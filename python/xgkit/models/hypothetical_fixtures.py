@@ -58,7 +58,7 @@ def _last_days(timeline: Matches) -> dict[str, dict[int, int]]:
 
 
 def _next_round(timeline: Matches, league: int) -> tuple[int, np.datetime64]:
-    """Return the season and day of the first fixture after the last result, or else the next day."""
+    """Return the season and day of the first fixture after the last result, or the day after."""
     ours = np.flatnonzero(timeline.league == league)
     results = ours[timeline.played[ours]]
     later = ours[timeline.day[ours] > timeline.day[results[-1]]] if len(results) else ours

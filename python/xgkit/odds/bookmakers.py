@@ -39,7 +39,7 @@ def sharpest_first(books: Iterable[str]) -> list[str]:
 
 
 def easiest_to_back_first(books: Iterable[str]) -> list[str]:
-    """Order books as places to bet: soft before sharp, then the best of all, then closing prices."""
+    """Order books as places to bet: soft before sharp, then the best price, then closing ones."""
 
     def rank(book: str) -> tuple[bool, bool, int, str]:
         softest_first = _WITHOUT_COMMISSION[::-1]

@@ -63,7 +63,8 @@ def book_odds(matches: Matches, book: str, market: Market) -> Floats:
         match, outcome = np.argwhere(too_long)[0]
         raise InputError(
             f"{names[outcome]} is {odds[match, outcome]:g} in row {matches.row_label(match)}, but "
-            f"decimal odds are above 1 and at most {_LONGEST_ODDS:,}; correct it, or make it missing"
+            f"decimal odds are above 1 and at most {_LONGEST_ODDS:,}; "
+            "correct it, or make it missing"
         )
     total = _overround(odds)
     if 2 * np.count_nonzero(total < 0.5) > np.count_nonzero(total > 0):

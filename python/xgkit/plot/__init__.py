@@ -23,12 +23,12 @@ if TYPE_CHECKING:
     from xgkit.plot.backtests import brier as brier
     from xgkit.plot.backtests import calibration as calibration
     from xgkit.plot.backtests import profit as profit
-    from xgkit.plot.files import save as save
     from xgkit.plot.match import outcome_bar as outcome_bar
     from xgkit.plot.match import scorelines as scorelines
-    from xgkit.plot.odds import position_grid as position_grid
-    from xgkit.plot.odds import title_odds as title_odds
-    from xgkit.plot.race import xg_race as xg_race
+    from xgkit.plot.running_xg import xg_race as xg_race
+    from xgkit.plot.saving import save as save
+    from xgkit.plot.season import position_grid as position_grid
+    from xgkit.plot.season import title_odds as title_odds
     from xgkit.plot.table import luck as luck
     from xgkit.plot.table import points_vs_xpts as points_vs_xpts
     from xgkit.plot.table import position_vs_xposition as position_vs_xposition

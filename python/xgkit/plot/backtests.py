@@ -14,14 +14,14 @@ from xgkit._text import counted
 from xgkit.errors import InputError
 from xgkit.evaluation.result import Backtest
 from xgkit.plot.chart import BLUE, GREEN, GREY, HUES, ORANGE, Chart
-from xgkit.plot.labels import EndLabels, Label, PointLabels
+from xgkit.plot.label_artists import EndLabels, Label, PointLabels
 from xgkit.plot.lettering import BODY, SMALL, shorten, width
 from xgkit.plot.wording import forecaster, in_words, scope, sentences, signed
 
 _FAMILIES = {"xG models": BLUE, "Goals models": ORANGE, "Other models": GREEN}
 _OUTCOMES = {"home": ("Home win", BLUE), "draw": ("Draw", GREY), "away": ("Away win", ORANGE)}
 _MOST_MODELS, _MOST_DAYS = 60, 400
-# A band with fewer forecasts than this says too little to draw, if there are fuller ones.
+# A band with fewer forecasts than this is too noisy to draw, unless all bands are that small.
 _FEWEST_IN_BAND = 10
 
 

@@ -66,7 +66,7 @@ def _cut(text: str, kept: int) -> str:
 
 
 def wrap(text: str, room: float, size: float, *, bold: bool = False) -> list[str]:
-    """Break text into lines no wider than `room`, leaving no word or two alone on the last."""
+    """Break text into lines no wider than `room`, evened out so that the last is not short."""
     words = [shorten(word, room, size, bold=bold) for word in printable(text).split()]
     widths = [width(word, size, bold=bold) + size / 3.4 for word in words]
     lines = _fill(words, widths, room)

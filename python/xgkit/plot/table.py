@@ -13,9 +13,9 @@ from xgkit._arguments import Floats
 from xgkit._text import counted
 from xgkit.competitions.seasons import season_label
 from xgkit.plot.chart import BLUE, GREY, ORANGE, Chart
-from xgkit.plot.inputs import result_table
-from xgkit.plot.labels import Label, PointLabels
+from xgkit.plot.label_artists import Label, PointLabels
 from xgkit.plot.lettering import SMALL, shorten, width
+from xgkit.plot.result_tables import result_table
 from xgkit.plot.wording import ordinal, scope, sentences, signed
 from xgkit.standings.correlation import correlate
 
@@ -104,7 +104,7 @@ def position_vs_xposition(table: Any, *, ax: Axes | None = None, **options: Any)
 
 
 def luck(table: Any, *, ax: Axes | None = None, **options: Any) -> Axes:
-    """Rank teams by points won less expected points.
+    """Rank teams by points won minus expected points.
 
     Parameters
     ----------

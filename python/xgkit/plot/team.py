@@ -13,8 +13,8 @@ from xgkit._text import counted
 from xgkit.averages import ema, sma
 from xgkit.errors import InputError
 from xgkit.plot.chart import BLUE, GREY, ORANGE, Chart
-from xgkit.plot.inputs import in_league, result_table
-from xgkit.plot.labels import EndLabels, Label
+from xgkit.plot.label_artists import EndLabels, Label
+from xgkit.plot.result_tables import in_league, result_table
 from xgkit.plot.wording import scope, sentences, signed
 from xgkit.reading.load import Source, load_matches
 from xgkit.standings.official_season import Venue

@@ -103,7 +103,7 @@ def render(outline: Outline, progress: Callable[[int, int], object] | None) -> R
 
 
 def _image(picture: Picture) -> dict[str, Any]:
-    from xgkit.plot.files import render
+    from xgkit.plot.saving import render
 
     with warnings.catch_warnings():
         # The browser sets the text, with fonts for scripts that matplotlib's lack.

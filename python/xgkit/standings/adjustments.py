@@ -1,4 +1,4 @@
-"""Check the deductions and scores that users give, and find the teams and matches that they name."""
+"""Check the deductions and scores that users give, and find what they name."""
 
 import reprlib
 from collections.abc import Hashable, Mapping

@@ -1,4 +1,4 @@
-"""A season with its rules, deductions and awarded scores. Tables and simulations both start here."""
+"""A season with its rules, deductions and awarded scores. Tables and simulations start here."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -34,7 +34,7 @@ class MissingResults(NamedTuple):
 
 
 def latest_seasons(matches: Matches, counted: Mask | None = None) -> set[LeagueSeason]:
-    """Return each league's newest season that has a match, or a `counted` one. The rest are over."""
+    """Return each league's newest season with a match, or a `counted` one. The rest are over."""
     begun = (each for each in each_season(matches) if counted is None or counted[each.rows].any())
     return set({season.league: season for season in begun}.values())
 

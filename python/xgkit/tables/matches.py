@@ -196,7 +196,7 @@ class Matches:
 
     @cached_property
     def kick_off_order(self) -> Integers:
-        """The positions by kick-off, league and teams: an order that the rows' own cannot change."""
+        """The positions by kick-off, league and teams, whatever the order of the rows."""
         # NumPy sorts small integer types by radix, which is several times faster.
         small = np.min_scalar_type(max(len(self.team_names), len(self.league_names)))
         names = (codes.astype(small) for codes in (self.away, self.home, self.league))

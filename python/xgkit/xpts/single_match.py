@@ -67,7 +67,7 @@ class ByOutcome(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SimulatedMatch(MatchOdds):
-    """A `MatchOdds` of frequencies.
+    """A `MatchOdds` whose probabilities are shares of simulated games.
 
     Attributes
     ----------

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from xgkit._arguments import Floats
 from xgkit.plot.chart import Chart, Colour
+from xgkit.plot.label_placement import NEAREST, place, spread
 from xgkit.plot.lettering import BODY, SMALL, width
-from xgkit.plot.placement import NEAREST, place, spread
 
 
 class Label(NamedTuple):

@@ -11,7 +11,7 @@ from xgkit._arguments import Floats
 from xgkit._text import counted
 from xgkit.errors import InputError
 from xgkit.plot.chart import BLUE, ORANGE, Chart
-from xgkit.plot.labels import EndLabels, Label, PointLabels
+from xgkit.plot.label_artists import EndLabels, Label, PointLabels
 from xgkit.plot.lettering import SMALL, shorten
 from xgkit.plot.wording import DASH, full_date, percent, scope, sentences
 from xgkit.reading.load import Source, load_shots

@@ -12,9 +12,9 @@ from matplotlib.lines import Line2D
 from xgkit._arguments import as_string
 from xgkit.errors import InputError
 from xgkit.plot.chart import BLUE, HUES, ORANGE, Chart
-from xgkit.plot.inputs import result_table
-from xgkit.plot.labels import EndLabels, Label, PointLabels
+from xgkit.plot.label_artists import EndLabels, Label, PointLabels
 from xgkit.plot.lettering import BODY, SMALL, shorten, width
+from xgkit.plot.result_tables import result_table
 from xgkit.plot.wording import full_date, percent, scope, sentences
 from xgkit.standings.simulation.results import SeasonOdds, SeasonReplay
 
