@@ -89,7 +89,7 @@ def _details(draft: Draft) -> list[Categories]:
     def read(name: str) -> Categories:
         return Categories.of(name, draft.labels(name))
 
-    if len(draft) < _ROWS_WORTH_A_THREAD:
+    if len(draft) < _ROWS_WORTH_A_THREAD or _core.thread_count() == 1:
         return list(map(read, DETAILS))
     with ThreadPoolExecutor(_core.thread_count()) as threads:
         return list(threads.map(read, DETAILS))
