@@ -37,10 +37,10 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     "backtests": ["brier", "calibration", "profit"],
-    "files": ["save"],
     "match": ["outcome_bar", "scorelines"],
-    "odds": ["position_grid", "title_odds"],
-    "race": ["xg_race"],
+    "running_xg": ["xg_race"],
+    "saving": ["save"],
+    "season": ["position_grid", "title_odds"],
     "table": ["luck", "points_vs_xpts", "position_vs_xposition"],
     "team": ["moving_averages", "rating_history"],
 }
