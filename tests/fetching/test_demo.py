@@ -77,7 +77,7 @@ def test_a_rebound_follows_a_miss_by_the_same_side(demo):
 def test_goals_come_at_the_rate_that_the_bookmaker_prices():
     shots = draw_shots(np.random.RandomState(0), np.full(20_000, 1.4))
     assert shots.xg.sum() / 20_000 == pytest.approx(1.4, rel=0.015)
-    goals = np.bincount(shots.owner, shots.is_goal)
+    goals = np.bincount(shots.side_number, shots.is_goal)
     assert (goals.mean(), goals.var()) == pytest.approx((1.4, 1.4), rel=0.04)
 
 

@@ -13,7 +13,6 @@ from xgkit.reading.load import load_matches
 
 B365 = ["b365_home", "b365_draw", "b365_away"]
 TEAMS = ["home_team", "away_team"]
-XG = ["home_xg", "away_xg"]
 EXCEL_EPOCH = pd.Timestamp("1899-12-30")
 
 
@@ -99,7 +98,7 @@ def test_two_sources_stacked_in_one_frame_never_count_twice(season):
     with pytest.raises(xk.InputError, match=r"two sources.*Another Name.*separately"):
         xk.read_matches(both)
     with pytest.warns(xk.DataWarning, match="Another Name"):
-        separately = xk.read_matches([both[:380].drop(columns=XG), both[380:]])
+        separately = xk.read_matches([both[:380], both[380:]])
     pd.testing.assert_frame_equal(separately, season, check_dtype=False)
 
 

@@ -1,4 +1,4 @@
-"""Tell a match's season from its date, where the table does not state it."""
+"""Infer a match's season from its date, where the table does not state it."""
 
 from collections.abc import Iterable
 
@@ -7,17 +7,17 @@ import numpy as np
 from xgkit._arguments import DAY, Dates, Floats, Integers
 from xgkit.competitions.leagues import find_league
 
-#: Days from first match to last. Seasons that were held up in 2020 ran for nearly a year.
+#: The most days from first match to last. Seasons that were delayed in 2020 ran for nearly a year.
 _LONGEST_SEASON = 400
-#: Days without a match, in June and July, that can be the break between two seasons.
+#: The fewest days without a match, in June and July, that count as a break between seasons.
 _SHORTEST_BREAK = 14
 
 
 def fill_seasons(league: str, days: Dates, teams: Integers, hints: Iterable[int]) -> Floats:
-    """Return the season of each of a league's matches, or NaN where nothing tells it.
+    """Return the season of each of a league's matches, or NaN where it cannot be inferred.
 
-    The first of `hints` that fits the dates serves for all. Otherwise the dates are cut into
-    seasons. `teams` has a row of home teams and a row of away teams.
+    The first of `hints` that fits the dates is used for every match. Otherwise the dates are
+    split into seasons. `teams` has a row of home teams and a row of away teams.
     """
     dated, known = ~np.isnat(days), find_league(league)
     calendar_year = known.calendar_year if known else None
@@ -36,7 +36,7 @@ def _fits(year: int, days: Dates, calendar_year: bool | None) -> bool:
         return True
     first = np.datetime64(f"{year}-06-01" if calendar_year is False else f"{year}-01-01")
     last = (
-        _close_season(year + 1)[0] + 45 * DAY
+        _summer_window(year + 1)[0] + 45 * DAY
         if not calendar_year
         else np.datetime64(f"{year + 1}-03-01")
     )
@@ -46,11 +46,11 @@ def _fits(year: int, days: Dates, calendar_year: bool | None) -> bool:
 
 
 def _from_dates(days: Dates, teams: Integers, calendar_year: bool | None) -> Integers:
-    """Cut a league's matches into seasons, in the way that looks most like a league's."""
+    """Split a league's matches into seasons, choosing the split that repeats fewest fixtures."""
     if calendar_year:
         return _calendar_year_seasons(days)
     winter, has_break = _autumn_to_spring_seasons(days)
-    if _rests_at_midsummer(days):
+    if _has_midsummer_break(days):
         return winter
     candidates = [winter]
     if calendar_year is None:
@@ -69,7 +69,7 @@ def _from_dates(days: Dates, teams: Integers, calendar_year: bool | None) -> Int
     return min(candidates, key=implausibility)
 
 
-def _rests_at_midsummer(days: Dates) -> bool:
+def _has_midsummer_break(days: Dates) -> bool:
     """Return whether matches run over a New Year, and never from mid-June to mid-July."""
     day_of_year = (days - days.astype("datetime64[Y]")).astype(int)
     return bool(np.ptp(years_of(days)) and not ((day_of_year > 165) & (day_of_year < 190)).any())
@@ -80,7 +80,7 @@ def _autumn_to_spring_seasons(days: Dates) -> tuple[Integers, bool]:
     years, played, all_breaks = years_of(days), np.unique(days), True
     seasons = years.copy()
     for year in np.unique(years):
-        start, end = _close_season(year)
+        start, end = _summer_window(year)
         marks = np.concatenate([[start], played[(played > start) & (played < end)], [end]])
         gaps = np.diff(marks).astype(int)
         all_breaks &= bool(gaps.max() >= _SHORTEST_BREAK)
@@ -89,7 +89,7 @@ def _autumn_to_spring_seasons(days: Dates) -> tuple[Integers, bool]:
 
 
 def _calendar_year_seasons(days: Dates) -> Integers:
-    """Go by the year, but let a season that was held up finish early in the next."""
+    """Use the calendar year, but let a delayed season finish early in the next."""
     seasons, played = years_of(days), np.unique(days)
     for year in np.unique(seasons)[1:]:
         new_year = np.datetime64(f"{year}-01-01")
@@ -101,7 +101,8 @@ def _calendar_year_seasons(days: Dates) -> Integers:
     return seasons
 
 
-def _close_season(year: int) -> tuple[np.datetime64, np.datetime64]:
+def _summer_window(year: int) -> tuple[np.datetime64, np.datetime64]:
+    """Return the first and last days between which one season ends and the next starts."""
     if year == 2020:  # leagues played on into August
         return np.datetime64("2020-07-05"), np.datetime64("2020-09-30")
     return np.datetime64(f"{year}-06-01"), np.datetime64(f"{year}-08-01")

@@ -22,7 +22,7 @@ class League:
     name
         The name used in every table, such as ``"ENG-Premier League"``.
     division
-        Its code at football-data.co.uk, if it has a file a season there.
+        Its code at football-data.co.uk, if that has a file for each of its seasons.
     understat
         Its code at Understat, if that covers it.
     spellings

@@ -1,4 +1,4 @@
-"""Price matches as bookmakers would who nearly know the true goal rates."""
+"""Invent bookmakers' odds from the true goal rates, with some error and a margin."""
 
 import numpy as np
 from numpy.random import RandomState
@@ -10,7 +10,7 @@ from xgkit.tables.schema import odds_columns
 
 def early_odds(random: RandomState, rates: Floats) -> dict[str, Floats]:
     """Return the ``b365`` columns for matches with these (home, away) rates."""
-    outcomes, totals = _beliefs(random, rates, error=0.045)
+    outcomes, totals = _noisy_probabilities(random, rates, error=0.045)
     return _price(odds_columns("b365"), outcomes, margin=0.05) | _price(
         odds_columns("b365", "totals"), totals, margin=0.055
     )
@@ -18,14 +18,14 @@ def early_odds(random: RandomState, rates: Floats) -> dict[str, Floats]:
 
 def closing_odds(random: RandomState, rates: Floats) -> dict[str, Floats]:
     """Return the ``pinnacle_close`` columns, which are sharper and have less margin."""
-    outcomes, totals = _beliefs(random, rates, error=0.02)
+    outcomes, totals = _noisy_probabilities(random, rates, error=0.02)
     return _price(odds_columns("pinnacle", close=True), outcomes, margin=0.025) | _price(
         odds_columns("pinnacle", "totals", close=True), totals, margin=0.03
     )
 
 
-def _beliefs(random: RandomState, rates: Floats, error: float) -> tuple[Floats, Floats]:
-    """Return the chances of home, draw, away and of over, under, from rates slightly misjudged."""
+def _noisy_probabilities(random: RandomState, rates: Floats, error: float) -> tuple[Floats, Floats]:
+    """Return the probabilities of the 1X2 and totals markets, from rates with random error."""
     home, away = (rates * np.exp(random.normal(0, error, rates.shape))).T
     total = home + away
     under = np.exp(-total) * (1 + total + total**2 / 2)

@@ -16,7 +16,7 @@ _REBOUND_CHANCE = 0.051
 GOALS_PER_ATTACK = 0.1157
 
 
-class _Kind(NamedTuple):
+class _ShotType(NamedTuple):
     situation: str
     last_action: str
     share: float  # of attacks
@@ -25,50 +25,52 @@ class _Kind(NamedTuple):
     openness: float  # log odds that the shooter is clear, relative to an ordinary pass
 
 
-_KINDS = pd.DataFrame(
+_SHOT_TYPES = pd.DataFrame(
     [
-        _Kind("OpenPlay", "Pass", 0.375, 0.0, 21.0, 0.0),
-        _Kind("OpenPlay", "None", 0.115, 0.03, 20.0, -0.2),
-        _Kind("OpenPlay", "Cross", 0.075, 0.5, 11.5, -0.3),
-        _Kind("OpenPlay", "TakeOn", 0.053, 0.0, 19.5, 0.5),
-        _Kind("OpenPlay", "Chipped", 0.05, 0.2, 18.0, 0.0),
-        _Kind("OpenPlay", "Aerial", 0.035, 0.77, 18.0, -2.4),
-        _Kind("OpenPlay", "BallRecovery", 0.03, 0.0, 25.0, -0.2),
-        _Kind("OpenPlay", "Throughball", 0.02, 0.0, 14.0, 2.0),
-        _Kind("FromCorner", "Aerial", 0.045, 0.8, 18.0, -2.4),
-        _Kind("FromCorner", "Cross", 0.045, 0.75, 13.0, -0.8),
-        _Kind("FromCorner", "Pass", 0.047, 0.0, 21.0, -0.5),
-        _Kind("SetPiece", "Cross", 0.03, 0.8, 13.0, -0.3),
-        _Kind("SetPiece", "HeadPass", 0.023, 0.12, 17.0, 0.0),
-        _Kind("DirectFreekick", "Standard", 0.044, 0.0, 28.0, 0.0),
-        _Kind("Penalty", "Standard", 0.013, 0.0, 12.0, 0.0),
-        _Kind("", "Rebound", 0.0, 0.07, 13.5, 0.9),  # keeps its attack's situation
+        _ShotType("OpenPlay", "Pass", 0.375, 0.0, 21.0, 0.0),
+        _ShotType("OpenPlay", "None", 0.115, 0.03, 20.0, -0.2),
+        _ShotType("OpenPlay", "Cross", 0.075, 0.5, 11.5, -0.3),
+        _ShotType("OpenPlay", "TakeOn", 0.053, 0.0, 19.5, 0.5),
+        _ShotType("OpenPlay", "Chipped", 0.05, 0.2, 18.0, 0.0),
+        _ShotType("OpenPlay", "Aerial", 0.035, 0.77, 18.0, -2.4),
+        _ShotType("OpenPlay", "BallRecovery", 0.03, 0.0, 25.0, -0.2),
+        _ShotType("OpenPlay", "Throughball", 0.02, 0.0, 14.0, 2.0),
+        _ShotType("FromCorner", "Aerial", 0.045, 0.8, 18.0, -2.4),
+        _ShotType("FromCorner", "Cross", 0.045, 0.75, 13.0, -0.8),
+        _ShotType("FromCorner", "Pass", 0.047, 0.0, 21.0, -0.5),
+        _ShotType("SetPiece", "Cross", 0.03, 0.8, 13.0, -0.3),
+        _ShotType("SetPiece", "HeadPass", 0.023, 0.12, 17.0, 0.0),
+        _ShotType("DirectFreekick", "Standard", 0.044, 0.0, 28.0, 0.0),
+        _ShotType("Penalty", "Standard", 0.013, 0.0, 12.0, 0.0),
+        _ShotType("", "Rebound", 0.0, 0.07, 13.5, 0.9),  # keeps its attack's situation
     ]
 )
-_REBOUND = len(_KINDS) - 1
+_REBOUND = len(_SHOT_TYPES) - 1
 
 
 def draw_shots(random: RandomState, rates: Floats) -> pd.DataFrame:
-    """Return the shots of each side in time order; `owner` is the side's place in `rates`.
+    """Return the shots of each side in time order. `side_number` is a position in `rates`.
 
     A side has a Poisson number of attacks and each scores at most once, so its goals are Poisson.
     `shooter` is a place in the squad.
     """
-    owner = np.repeat(np.arange(len(rates)), random.poisson(rates / GOALS_PER_ATTACK))
-    kind = random.choice(len(_KINDS), len(owner), p=_KINDS["share"].to_numpy())
-    minute = (95 * random.random_sample(len(owner)) ** 0.92).astype(np.int64)
-    order = np.lexsort((minute, owner // 2))
-    attacks = _strike(random, kind).assign(
-        owner=owner[order],
+    side_number = np.repeat(np.arange(len(rates)), random.poisson(rates / GOALS_PER_ATTACK))
+    kind = random.choice(len(_SHOT_TYPES), len(side_number), p=_SHOT_TYPES["share"].to_numpy())
+    minute = (95 * random.random_sample(len(side_number)) ** 0.92).astype(np.int64)
+    order = np.lexsort((minute, side_number // 2))
+    attacks = _draw_details(random, kind).assign(
+        side_number=side_number[order],
         minute=minute[order],
-        chain=np.arange(len(owner)),
-        situation=_KINDS["situation"].array[kind],
+        chain=np.arange(len(side_number)),
+        situation=_SHOT_TYPES["situation"].array[kind],
     )
 
-    spilled = attacks[~attacks["is_goal"] & (random.random_sample(len(owner)) < _REBOUND_CHANCE)]
-    rebounds = _strike(random, np.full(len(spilled), _REBOUND)).assign(
-        **{name: spilled[name].array for name in ("owner", "minute", "chain")},
-        situation=spilled["situation"]
+    rebounding = attacks[
+        ~attacks["is_goal"] & (random.random_sample(len(side_number)) < _REBOUND_CHANCE)
+    ]
+    rebounds = _draw_details(random, np.full(len(rebounding), _REBOUND)).assign(
+        **{name: rebounding[name].array for name in ("side_number", "minute", "chain")},
+        situation=rebounding["situation"]
         .replace({"Penalty": "SetPiece", "DirectFreekick": "SetPiece"})
         .array,
     )
@@ -77,15 +79,15 @@ def draw_shots(random: RandomState, rates: Floats) -> pd.DataFrame:
     return shots.assign(shooter=np.where(shots["situation"] == "Penalty", 0, shooter))
 
 
-def _strike(random: RandomState, kind: Integers) -> pd.DataFrame:
-    """Return the place, xG and outcome of one shot of each `kind`."""
+def _draw_details(random: RandomState, kind: Integers) -> pd.DataFrame:
+    """Return the position, xG and outcome of one shot of each `kind`."""
     count = len(kind)
-    penalty = (_KINDS["situation"] == "Penalty").to_numpy()[kind]
-    free_kick = (_KINDS["situation"] == "DirectFreekick").to_numpy()[kind]
-    headed = random.random_sample(count) < _KINDS["headed"].to_numpy()[kind]
+    penalty = (_SHOT_TYPES["situation"] == "Penalty").to_numpy()[kind]
+    free_kick = (_SHOT_TYPES["situation"] == "DirectFreekick").to_numpy()[kind]
+    headed = random.random_sample(count) < _SHOT_TYPES["headed"].to_numpy()[kind]
     left_foot = random.random_sample(count) < 0.385
 
-    usual = np.where(headed, 10.0, _KINDS["distance"].to_numpy()[kind])
+    usual = np.where(headed, 10.0, _SHOT_TYPES["distance"].to_numpy()[kind])
     spread = np.where(free_kick, 0.15, np.where(headed, 0.28, 0.37))
     distance = np.clip(usual * (1 + spread * random.standard_normal(count)), 2.0, 50.0)
     distance = np.where(free_kick, np.maximum(distance, 21.0), distance)
@@ -93,9 +95,9 @@ def _strike(random: RandomState, kind: Integers) -> pd.DataFrame:
     x = 1 - distance * np.cos(angle) / _PITCH_LENGTH
     y = np.clip(0.5 + distance * np.sin(angle) / _PITCH_WIDTH, 0.02, 0.98)
 
-    # Real xG has two humps: clear chances are worth several times others from the same spot.
+    # Real xG is bimodal: a clear chance is worth several times another from the same spot.
     reach, width = np.log(distance / 12), angle**2
-    openness = _KINDS["openness"].to_numpy()[kind]
+    openness = _SHOT_TYPES["openness"].to_numpy()[kind]
     clear = random.random_sample(count) < _logistic(-0.75 - 3.3 * reach - width + openness - headed)
     crowded = -2.34 - 1.4 * reach - 1.8 * np.maximum(reach - 0.5, 0) - 0.75 * headed
     quality = np.where(clear, -0.45 - 0.85 * reach - 0.45 * headed, np.minimum(crowded, -1.8))
@@ -110,7 +112,7 @@ def _strike(random: RandomState, kind: Integers) -> pd.DataFrame:
             "x": np.where(penalty, _PENALTY_X, x.round(3)),
             "y": np.where(penalty, 0.5, y.round(3)),
             "body_part": body_parts[np.where(headed, 2, left_foot)],
-            "last_action": _KINDS["last_action"].array[kind],
+            "last_action": _SHOT_TYPES["last_action"].array[kind],
         }
     )
 

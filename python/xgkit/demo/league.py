@@ -1,4 +1,4 @@
-"""Play the synthetic league: its clubs' strengths, its fixtures, and the two tables."""
+"""Generate the synthetic league: its clubs' strengths, its fixtures, and the two tables."""
 
 from typing import NamedTuple
 
@@ -57,7 +57,7 @@ def demo_data(seed: int | None = 1) -> DemoData:
     InputError
         If `seed` is not a whole number from 0 to 2**64 - 1.
     """
-    random = RandomState(PCG64(as_seed(seed)))  # unlike Generator's, its draws never change
+    random = RandomState(PCG64(as_seed(seed)))  # its draws are stable across NumPy versions
     clubs = np.arange(_TEAMS)
     strengths = _draw_strengths(random, _TEAMS, _SPREAD)
     seasons = []
@@ -77,7 +77,7 @@ def demo_data(seed: int | None = 1) -> DemoData:
 
 
 def _draw_strengths(random: RandomState, count: int, spread: float) -> Floats:
-    """Return (attack, defence) of `count` clubs. The two go together, and defence varies less."""
+    """Return (attack, defence) of `count` clubs. They are correlated; defence varies less."""
     common, own = random.standard_normal((count, 1)), random.standard_normal((count, 2))
     strengths: Floats = spread * (0.9 * common + 0.44 * own) * np.array([1.1, 0.8])
     return strengths
@@ -110,13 +110,13 @@ def _play(random: RandomState, season: int, clubs: Integers, rates: Floats) -> D
     played = rounds * _PER_ROUND
     side_rates = rates[:played].ravel()
     shots = draw_shots(random, side_rates * (1 - _OWN_GOAL_SHARE))
-    owner, chain = shots["owner"].to_numpy(), shots["chain"].to_numpy()
+    side_number, chain = shots["side_number"].to_numpy(), shots["chain"].to_numpy()
 
     own_goals = random.poisson(side_rates * _OWN_GOAL_SHARE)
-    goals = own_goals + np.bincount(owner, shots["is_goal"], 2 * played)
+    goals = own_goals + np.bincount(side_number, shots["is_goal"], 2 * played)
     starts = np.flatnonzero(np.diff(chain, prepend=-1))
     chances = 1 - np.multiply.reduceat(1 - shots["xg"].to_numpy(), starts)
-    xg = np.bincount(owner[starts], chances, 2 * played)
+    xg = np.bincount(side_number[starts], chances, 2 * played)
 
     known: dict[str, ArrayLike] = {"home_goals": goals[::2], "away_goals": goals[1::2]}
     known |= {"home_xg": xg[::2], "away_xg": xg[1::2]}
@@ -125,10 +125,10 @@ def _play(random: RandomState, season: int, clubs: Integers, rates: Floats) -> D
         **{name: pd.Series(np.asarray(values)) for name, values in known.items()}
     )
 
-    club = clubs.ravel()[owner]
+    club = clubs.ravel()[side_number]
     shots = shots.assign(
-        **{name: matches[name].array[owner // 2] for name in MATCH_KEYS},
-        side=pd.Index(SIDES)[owner % 2],
+        **{name: matches[name].array[side_number // 2] for name in MATCH_KEYS},
+        side=pd.Index(SIDES)[side_number % 2],
         team=pd.Index(CLUBS)[club],
         player=pd.Index(player_names())[club * len(SHOT_SHARES) + shots["shooter"].to_numpy()],
     )

@@ -1,5 +1,6 @@
 """Fetch files into the cache one by one, and record which succeeded."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -23,7 +24,8 @@ class Fetcher:
     reused: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
     _is_current: dict[str, bool] = field(default_factory=dict)
-    _failures_in_a_row: dict[str, int] = field(default_factory=dict)
+    _failures_in_a_row: Counter[str] = field(default_factory=Counter)
+    _abandoned: set[str] = field(default_factory=set)
 
     def update(self, file: RemoteFile) -> bool:
         """Make the cached copy current, and return whether it is."""
@@ -36,19 +38,16 @@ class Fetcher:
             self.reused.append(file.name)
             return True
         site = file.site.name
-        if self._failures_in_a_row.get(site, 0) >= _MAX_FAILURES:
+        if site in self._abandoned:
             return False
         try:
             self._fetch(file)
         except DownloadError as error:
-            weight = _MAX_FAILURES if isinstance(error, RefusedError) else 1
-            self._failures_in_a_row[site] = self._failures_in_a_row.get(site, 0) + weight
+            self._failures_in_a_row[site] += 1
+            if isinstance(error, RefusedError) or self._failures_in_a_row[site] >= _MAX_FAILURES:
+                self._abandoned.add(site)
             kept = " The earlier copy is kept." if self.cache.holds(file.name) else ""
-            ended = (
-                f" No more was asked of {site}."
-                if self._failures_in_a_row[site] >= _MAX_FAILURES
-                else ""
-            )
+            ended = f" No more was asked of {site}." if site in self._abandoned else ""
             address = self.client.address(file.site, file.url_path)
             self.failures.append(f"{address}: {error}.{kept}{ended}")
             return False

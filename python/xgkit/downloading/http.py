@@ -87,7 +87,7 @@ class Client:
         return f"{self._base_url or site.url}/{path}"
 
     def _get_with_redirects(self, site: Site, path: str) -> bytes:
-        # httpx would follow redirects without our pause, and read their bodies without a size limit.
+        # httpx would follow redirects with no pause, and read their bodies with no size limit.
         request = self._http.build_request("GET", self._url(site, path), headers=site.headers)
         for _ in range(MAX_REDIRECTS + 1):
             try:

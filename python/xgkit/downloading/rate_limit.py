@@ -37,5 +37,6 @@ def _record_request(request_log: Path, site: str, pause: float) -> float:
             return 0
     except sqlite3.Error as error:
         raise DownloadError(
-            f"cannot use {request_log}: {error}; delete it, or choose a cache folder that can be written"
+            f"cannot use {request_log}: {error}; delete it, or choose a cache folder that can "
+            "be written"
         ) from None

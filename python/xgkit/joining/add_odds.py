@@ -1,4 +1,4 @@
-"""Put one source's odds on another source's matches."""
+"""`add_odds`: pair the matches of two tables, and copy the odds across."""
 
 import reprlib
 from collections.abc import Mapping
@@ -80,7 +80,7 @@ def with_odds(ours: Matches, theirs: Matches, aliases: Mapping[str, str] | None 
         or dict.fromkeys([*MATCH_COLUMNS, "neutral", *ours.odds, *ours.extras]),
     )
     extras = {name: ours.extras[name] for name in ours.extras if name not in added}
-    return replace(ours, odds=_fuller_markets(ours.odds, added), extras=extras, style=style)
+    return replace(ours, odds=_combine_odds(ours.odds, added), extras=extras, style=style)
 
 
 def _spellings(
@@ -104,7 +104,7 @@ def _spellings(
 
 
 def _conflicts(links: Links, offered: Mapping[str, Floats]) -> Integers:
-    """Return our rows that are linked to several rows of odds that are not copies."""
+    """Return our rows that are linked to several rows of odds with different prices."""
     tied = np.bincount(links.ours)[links.ours] > 1
     ours, theirs = links.ours[tied], links.theirs[tied]
     if not tied.any():
@@ -114,8 +114,8 @@ def _conflicts(links: Links, offered: Mapping[str, Floats]) -> Integers:
     return np.flatnonzero(np.bincount(ours[distinct]) > 1)
 
 
-def _fuller_markets(old: Mapping[str, Floats], new: Mapping[str, Floats]) -> dict[str, Floats]:
-    """Replace old odds unless the new have more gaps. A market is never a mixture of the two."""
+def _combine_odds(old: Mapping[str, Floats], new: Mapping[str, Floats]) -> dict[str, Floats]:
+    """Replace each match's odds a whole market at a time, unless the new ones have more gaps."""
     odds = {**old, **new}
     for market in MARKETS:
         for book in books_among(old.keys() & new.keys(), market):

@@ -16,12 +16,12 @@ _SHOWN = 6
 
 
 def report_unpaired(matches: Matches, seasons: list[SeasonPairing], unpriced: Mask) -> None:
-    """Warn of `unpriced` matches, except fixtures further ahead than the odds reach."""
+    """Warn of `unpriced` matches, except fixtures later than any in the odds."""
     lines, total = [], 0
     for season in sorted(seasons, key=_title):
         fixtures = season.fixtures
-        reach = max((other.span[1] for other in season.compared), default=-np.inf)
-        ahead = (fixtures.score == NO_SCORE) & (fixtures.day > reach) & ~unpriced.all()
+        last_day = max((other.span[1] for other in season.compared), default=-np.inf)
+        ahead = (fixtures.score == NO_SCORE) & (fixtures.day > last_day) & ~unpriced.all()
         missed = unpriced[fixtures.rows] & ~ahead
         if missed.any():
             total += int(missed.sum())
@@ -33,7 +33,7 @@ def report_unpaired(matches: Matches, seasons: list[SeasonPairing], unpriced: Ma
 
 
 def report_doubts(matches: Matches, seasons: list[SeasonPairing], links: Links) -> None:
-    """Warn of pairs that rest on little, and of more differing scores than awards explain."""
+    """Warn of teams paired on weak evidence, and of too many scores that differ."""
     if doubtful := sorted({pair for season in seasons for pair in season.doubtful}):
         pairs = ", ".join(f"{theirs!r}: {ours!r}" for ours, theirs in doubtful)
         warn(
@@ -44,36 +44,39 @@ def report_doubts(matches: Matches, seasons: list[SeasonPairing], links: Links) 
     if len(differing) > max(2, 0.02 * len(links.ours)):
         warn(
             f"{len(differing):,} matches have another score in the odds, though their teams and "
-            f"dates agree ({_fixtures(matches, differing)}); check that both are of one competition"
+            f"dates agree ({_earliest(matches, differing)}); check that both are of one competition"
         )
 
 
 def report_conflicts(matches: Matches, rows: Integers) -> None:
     """Warn of matches that several rows of odds fit equally well."""
     warn(
-        f"the odds have several rows with different prices for {_fixtures(matches, rows)}, so none "
+        f"the odds have several rows with different prices for {_earliest(matches, rows)}, so none "
         "was used; keep one row a match, or add dates that tell them apart"
     )
 
 
 def _cause(matches: Matches, season: SeasonPairing, missed: Mask) -> str:
+    """Say why the `missed` matches of a season got no odds, and what to do."""
     fixtures = season.fixtures
     if not season.compared:
         return "the odds have no matches of that league and time; add that season's odds"
     teams = {fixtures.names[team] for team in np.unique(fixtures.teams[missed])}
-    lost = sorted(teams - season.found)
-    examples = _fixtures(matches, fixtures.rows[missed])
-    if not lost and any(np.isinf(each.span[0]) for each in (fixtures, *season.compared)):
+    missing = sorted(teams - season.found)
+    examples = _earliest(matches, fixtures.rows[missed])
+    if not missing and any(np.isinf(each.span[0]) for each in (fixtures, *season.compared)):
         return f"without dates, no row of the odds is surely {examples}; give both tables dates"
-    if not lost:
+    if not missing:
         return f"the odds have no row with the teams and date of {examples}"
-    cause = f"{listed([*map(repr, lost)], _SHOWN)} could not be found in the odds, for {examples}"
-    if not season.spare:
+    cause = (
+        f"{listed([*map(repr, missing)], _SHOWN)} could not be found in the odds, for {examples}"
+    )
+    if not season.unused_names:
         return f"{cause}; check that the odds are of this league and cover those matches"
-    spare = sorted(season.spare, key=lambda name: (-likeness(lost[0], name), name))
+    unused = sorted(season.unused_names, key=lambda name: (-likeness(missing[0], name), name))
     return (
-        f"{cause}. Their unpaired names are {listed([*map(repr, spare)], _SHOWN)}; "
-        f"pair them with aliases={{'name in the odds': {lost[0]!r}}}"
+        f"{cause}. Their unpaired names are {listed([*map(repr, unused)], _SHOWN)}; "
+        f"pair them with aliases={{'name in the odds': {missing[0]!r}}}"
     )
 
 
@@ -82,7 +85,7 @@ def _title(season: SeasonPairing) -> str:
     return season_title(league, year)
 
 
-def _fixtures(matches: Matches, rows: Integers) -> str:
+def _earliest(matches: Matches, rows: Integers) -> str:
     """Name the earliest of some matches."""
     order = np.lexsort((matches.away[rows], matches.home[rows], matches.date[rows]))
     return listed([matches.describe(row) for row in rows[order]], 3)

@@ -62,13 +62,13 @@ def _files_under(path: Path) -> Iterator[Path]:
 
     for folder, folders, names in os.walk(path, onerror=refuse):
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        # A hidden file is worth a mention only if it could be taken for data.
+        # Hidden files are listed, and so reported as skipped, only if named like data.
         wanted = (name for name in names if name[0] != "." or _DATA_FILE.fullmatch(name))
         yield from (Path(folder, name) for name in wanted)
 
 
 def may_be_data(path: Path) -> bool:
-    """Return whether a file met in a folder is worth opening."""
+    """Return whether a file that was found in a folder should be opened."""
     hidden = path.name.startswith((".", "~$"))
     return bool(_DATA_FILE.fullmatch(path.name)) and not hidden and not path.is_fifo()
 
@@ -80,7 +80,7 @@ class Opener:
     Attributes
     ----------
     paths
-        All of them, since StatsBomb events need a matches file.
+        Every file of the source, among which StatsBomb events look for their matches file.
     mapped
         The headers that the user has named.
     """
@@ -194,7 +194,7 @@ def _unpacked(packed: bytes, name: str) -> bytes:
 def _utf8(content: bytes, name: str, encoding: str | None) -> bytes:
     """Return text that is in `encoding` or, if none is named, UTF-8, UTF-16 or Windows-1252."""
     encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    # Whether the bytes decode settles it, so the library is given next to no text to score.
+    # Only whether the bytes decode matters, so the library scores as little text as possible.
     text = charset_normalizer.from_bytes(
         content, steps=1, chunk_size=1, cp_isolation=encodings, preemptive_behaviour=False
     ).best()

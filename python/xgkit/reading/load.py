@@ -50,7 +50,7 @@ def _load(source: Source, kind: Kind | None, allow_repeats: bool = False) -> Mat
     if (frame := to_pandas(source)) is None:
         return read_source(source, Options(), kind)
     parsed = frame_table(frame)
-    table = check_table(parsed, Options())
+    table = check_table(parsed, Options(), allow_empty=True)
     if isinstance(table, Shots):
         warn_of_same_day(table.matches)
         table = replace(table, matches=with_unique_ids(table.matches))

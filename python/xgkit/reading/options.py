@@ -1,4 +1,4 @@
-"""What a user can say about a source."""
+"""The options that say how to read a source."""
 
 import codecs
 import reprlib
@@ -40,7 +40,7 @@ class Options:
         return cls(
             None if league is None else league_name(league),
             None if season is None else season_year(season),
-            _checked({} if columns is None else columns),
+            _checked_columns({} if columns is None else columns),
             dayfirst,
             None if encoding is None else _codec(encoding),
         )
@@ -55,7 +55,7 @@ def _codec(encoding: str) -> str:
         ) from None
 
 
-def _checked(columns: Mapping[str, str]) -> Mapping[str, str]:
+def _checked_columns(columns: Mapping[str, str]) -> Mapping[str, str]:
     example = 'as in columns={"xg": "my name"}'
     if not isinstance(columns, Mapping) or not all(
         isinstance(ours, str) and isinstance(theirs, str | int) for ours, theirs in columns.items()

@@ -53,7 +53,7 @@ def read_shots(
         row, the value and the remedy.
     """
     options = Options.of(league, season, columns, dayfirst, encoding)
-    return _noting_others(read_source(source, options, "shots").to_frame(), options)
+    return _warn_if_not_filtered(read_source(source, options, "shots").to_frame(), options)
 
 
 def read_matches(
@@ -69,7 +69,7 @@ def read_matches(
 
     Understat, football-data.co.uk, StatsBomb, FBref and FiveThirtyEight are recognised by their
     content. A table of your own needs at least two teams and a score. A match that is read twice
-    is kept once, with what its copies know between them.
+    is kept once, with any gaps filled from its copies.
 
     Parameters
     ----------
@@ -92,10 +92,10 @@ def read_matches(
         row, the value and the remedy.
     """
     options = Options.of(league, season, columns, dayfirst, encoding)
-    return _noting_others(read_source(source, options, "matches").to_frame(), options)
+    return _warn_if_not_filtered(read_source(source, options, "matches").to_frame(), options)
 
 
-def _noting_others(table: pd.DataFrame, options: Options) -> pd.DataFrame:
+def _warn_if_not_filtered(table: pd.DataFrame, options: Options) -> pd.DataFrame:
     """Warn a user who may have taken `league` or `season` for a filter."""
     for name, asked in (("league", options.league), ("season", options.season)):
         if asked is not None and (others := set(table[name].dropna().unique()) - {asked}):

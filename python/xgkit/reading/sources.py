@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from xgkit._text import listed
 from xgkit.errors import InputError, warn
 from xgkit.reading.converting.drafts import draft_matches, draft_shots, warn_if_only_fixtures
@@ -14,8 +16,8 @@ from xgkit.reading.files import Opener, find_files, may_be_data
 from xgkit.reading.merging.merge import merge_matches, merge_shots
 from xgkit.reading.merging.source_table import SourceTable
 from xgkit.reading.options import Options
-from xgkit.reading.parsing.batches import Batches
 from xgkit.reading.parsing.containers import frame_table, to_pandas
+from xgkit.reading.parsing.match_files import MatchFiles
 from xgkit.reading.parsing.parsed_table import NoTableError, ParsedTable
 from xgkit.reading.providers import statsbomb
 from xgkit.tables.chances import add_up
@@ -36,15 +38,20 @@ def read_source(source: Source, options: Options, kind: Kind | None) -> Matches 
 
 
 def read_content(content: bytes, name: str) -> Matches | Shots:
-    """Return what a file called `name` would hold, touching no disk."""
+    """Read `content` as if it were a file called `name`, without using the disk."""
     reader = SourceReader(Options(), None)
     reader.add_tables(reader.opener().parse(content, Path(name)))
     return reader.merged()
 
 
-def check_table(parsed: ParsedTable, options: Options) -> Matches | Shots:
+def check_table(
+    parsed: ParsedTable, options: Options, *, allow_empty: bool = False
+) -> Matches | Shots:
     """Recognise, convert and check one file or frame."""
-    if recognise(parsed, options.columns) == "shots":
+    kind = recognise(parsed, options.columns)
+    if not allow_empty:
+        parsed.require_rows()
+    if kind == "shots":
         return check_shots(draft_shots(parsed, options))
     draft = draft_matches(parsed, options)
     matches = check_matches(draft)
@@ -54,7 +61,7 @@ def check_table(parsed: ParsedTable, options: Options) -> Matches | Shots:
 
 @dataclass
 class SourceReader:
-    """Gathers the tables of a source, and then merges them."""
+    """Collects the checked tables of a source, and then merges them."""
 
     options: Options
     kind: Kind | None
@@ -84,18 +91,18 @@ class SourceReader:
                 paths, named = find_files(item)
                 files |= {path.resolve(): (path, named) for path in paths}
         opener = self.opener(path for path, _ in files.values())
-        batches = Batches()
+        match_files = MatchFiles()
         for path, named in files.values():
             try:
                 if not named and not may_be_data(path):
                     raise NoTableError(f"{path} is not a data file")
-                if not batches.take(tables := opener.open(path)):
+                if not match_files.take(tables := opener.open(path)):
                     self.add_tables(tables)
             except NoTableError as error:
                 if named:
                     raise
                 self._skipped[str(path)] = error
-        for table in batches:
+        for table in match_files:
             self.add_tables([table])
 
     def add_tables(self, tables: list[ParsedTable]) -> None:
@@ -113,20 +120,21 @@ class SourceReader:
 
     def _add(self, parsed: ParsedTable) -> None:
         table = check_table(parsed, self.options)
-        parsed.require_rows()
-        about = parsed.name, parsed.provider, parsed.layout
+        name, provider, layout = parsed.name, parsed.provider, parsed.layout
         if isinstance(table, Shots):
-            self._shots.append(SourceTable(*about, table.detached()))
-        else:
-            self._matches.append(SourceTable(*about, table.detached()))
+            self._shots.append(SourceTable(name, provider, layout, table.detached()))
+            return
+        if provider is None and "home_xg" in parsed and np.isnan(table.home_xg).all():
+            layout = layout, "no xG"  # the same headers, but a source that may spell differently
+        self._matches.append(SourceTable(name, provider, layout, table.detached()))
 
     def merged(self) -> Matches | Shots:
         """Return what has been read, as one table."""
         shots, matches = self._shots, self._matches
-        self._report_what_is_missing()
+        self._report_problems()
         if shots and self.kind != "matches":
             # A StatsBomb matches file was used, to describe its events.
-            if unused := [part.name for part in matches if part.provider != statsbomb.NAME]:
+            if unused := [each.name for each in matches if each.provider != statsbomb.NAME]:
                 warn(f"skipped, as matches and not shots: {listed(unused)}")
             return merge_shots(shots)
         if not shots:
@@ -136,7 +144,8 @@ class SourceReader:
             return added_up
         return merge_matches([*matches, SourceTable("the shots", None, shots[0].layout, added_up)])
 
-    def _report_what_is_missing(self) -> None:
+    def _report_problems(self) -> None:
+        """Refuse a source that lacks what was asked for, and warn of skipped files."""
         if not (self._shots or self._matches):
             first = next(iter(self._skipped.values()))
             raise InputError(
@@ -144,7 +153,7 @@ class SourceReader:
             )
         if self.kind == "shots" and not self._shots:
             raise InputError(
-                f"{listed([part.name for part in self._matches])} holds matches, not shots, which "
+                f"{listed([each.name for each in self._matches])} holds matches, not shots, which "
                 "need a team or side and an xg in each row; read it with read_matches"
             )
         for ours, theirs in self.options.columns.items():

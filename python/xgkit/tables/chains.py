@@ -1,4 +1,4 @@
-"""Number the chains of shots that can score only once."""
+"""Group each shot with its rebounds into a chain, which can score only once."""
 
 import numpy as np
 

@@ -56,7 +56,7 @@ def number_teams(draft: Draft) -> tuple[dict[str, Integers], list[str]]:
 def require_teams(draft: Draft, teams: Mapping[str, Integers], name: str) -> Integers:
     """Return a column of teams, none of which may be blank."""
     if name not in teams:
-        draft.origin.lack(name)
+        draft.origin.refuse_absent(name)
     draft.origin.refuse(
         teams[name] < 0, name, "must name a team; delete any row of totals or notes"
     )

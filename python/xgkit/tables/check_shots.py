@@ -12,10 +12,10 @@ from xgkit.tables.draft import Draft
 from xgkit.tables.lazy import LazyColumns
 from xgkit.tables.repeated_shots import repeated_shots
 from xgkit.tables.schema import SHOT_DETAILS, WORDED_DETAILS
-from xgkit.tables.shot_matches import Grouping, group_shots
+from xgkit.tables.shot_matches import ShotMatches, group_shots
 from xgkit.tables.shots import Shots
 
-#: About one goal in 35 is an own goal, so this many with none means that they were left out.
+#: About one goal in 35 is an own goal, so a table with this many goals and none has left them out.
 _GOALS_WITHOUT_OWN_GOAL = 200
 
 
@@ -24,23 +24,23 @@ def check_shots(draft: Draft) -> Shots:
 
     Its matches' ids may still be missing or shared.
     """
-    grouping = group_shots(draft)
+    grouped = group_shots(draft)
     own_goal, is_goal = draft.columns["own_goal"], draft.numbers("is_goal")
     minute, xg = draft.numbers("minute"), draft.numbers("xg")
     places = check_places(draft)
     if "xg" not in draft and "x" not in draft:
-        draft.origin.lack("xg", "has no xg column, and no x and y to compute it from")
+        draft.origin.refuse_absent("xg", "has no xg column, and no x and y to compute it from")
     if "xg" in draft and own_goal.any():
         xg = np.where(own_goal, 0, xg)
 
-    repeated = _repeated_rows(draft, grouping, minute, xg, places)
+    repeated = _repeated_rows(draft, grouped, minute, xg, places)
     is_shot = ~(repeated | own_goal)
-    matches = replace(grouping.matches, style=draft.style)
+    matches = replace(grouped.matches, style=draft.style)
     if counts_goals := "home_goals" not in draft:
-        goals = _count_goals(draft, grouping, np.where(repeated, 0, is_goal), own_goal & ~repeated)
+        goals = _count_goals(draft, grouped, np.where(repeated, 0, is_goal), own_goal & ~repeated)
         matches = replace(matches, home_goals=goals[0], away_goals=goals[1])
     if "xg" in draft:
-        xg = _check_match_xg(draft, grouping, xg, is_shot)
+        xg = _check_match_xg(draft, grouped, xg, is_shot)
 
     serial = rebound = np.broadcast_to(np.nan, len(draft))
     if "chain" in draft:
@@ -48,15 +48,15 @@ def check_shots(draft: Draft) -> Shots:
     else:
         # Own goals take part, so that a rebound after one joins no shot.
         serial, follows = draft.columns["serial"], _rebounds(draft)
-        side = 2 * grouping.match + grouping.away
+        side = 2 * grouped.match + grouped.away
         chain, rebound = rebound_chains(side, minute, serial, follows | repeated), follows * 1.0
 
     details = ["player", *(name for name in SHOT_DETAILS if name in draft)]
     shots = Shots(
         matches=matches,
-        score_counted=np.full(len(grouping.matches), counts_goals),
-        match=grouping.match,
-        away=grouping.away,
+        score_counted=np.full(len(grouped.matches), counts_goals),
+        match=grouped.match,
+        away=grouped.away,
         minute=minute,
         xg=xg,
         is_goal=is_goal,
@@ -82,11 +82,11 @@ def check_places(draft: Draft) -> dict[str, Floats]:
 
 
 def _repeated_rows(
-    draft: Draft, grouping: Grouping, minute: Floats, xg: Floats, places: dict[str, Floats]
+    draft: Draft, grouped: ShotMatches, minute: Floats, xg: Floats, places: dict[str, Floats]
 ) -> Mask:
     ids = draft.columns["shot_id"] if "shot_id" in draft else None
-    details = [xg, grouping.away, *(places[name] for name in ("x", "y") if name in places)]
-    repeated = repeated_shots(grouping.match, minute, details, lambda: draft.labels("player"), ids)
+    details = [xg, grouped.away, *(places[name] for name in ("x", "y") if name in places)]
+    repeated = repeated_shots(grouped.match, minute, details, lambda: draft.labels("player"), ids)
     if repeated.any():
         warn(
             f"{draft.origin.place(int(repeated.argmax()))} repeats an earlier shot; "
@@ -100,10 +100,12 @@ def _rebounds(draft: Draft) -> Mask:
     return marked | draft.labels("last_action").where(lambda action: action == "Rebound")
 
 
-def _count_goals(draft: Draft, grouping: Grouping, is_goal: Floats, own_goal: Mask) -> list[Floats]:
+def _count_goals(
+    draft: Draft, grouped: ShotMatches, is_goal: Floats, own_goal: Mask
+) -> list[Floats]:
     """Count each match's home and away goals. They are NaN if own goals were plainly left out."""
-    credited = 2 * grouping.match + (grouping.away ^ own_goal)
-    sides = 2 * len(grouping.matches)
+    credited = 2 * grouped.match + (grouped.away ^ own_goal)
+    sides = 2 * len(grouped.matches)
     goals = np.bincount(credited, np.where(own_goal, 1, is_goal), sides).reshape(-1, 2) * 1.0
     goals[np.isnan(goals).any(axis=1)] = np.nan
     if not (draft.lists_own_goals or own_goal.any() or np.isnan(goals).all()):
@@ -122,16 +124,16 @@ def _count_goals(draft: Draft, grouping: Grouping, is_goal: Floats, own_goal: Ma
     return list(goals.T.copy())
 
 
-def _check_match_xg(draft: Draft, grouping: Grouping, xg: Floats, is_shot: Mask) -> Floats:
+def _check_match_xg(draft: Draft, grouped: ShotMatches, xg: Floats, is_shot: Mask) -> Floats:
     """Return the xG, all missing in a match that has none above 0. Refuse a blank in any other."""
     if (xg > 0).all():
         return xg
-    origin, matches, match = draft.origin, grouping.matches, grouping.match
+    origin, matches, match = draft.origin, grouped.matches, grouped.match
     has_xg = (np.bincount(match, xg > 0, len(matches)) > 0)[match]
     rule = "must be a number from 0 to 1, like the other shots of its match"
     origin.refuse(np.isnan(xg) & has_xg & is_shot, "xg", rule)
     lacking = is_shot & ~has_xg
-    # NaN is how xgkit itself marks such a match in a frame, and has been reported once already.
+    # In a frame, NaN is how xgkit marked such a match when it first warned of it.
     reported = lacking & (xg == 0) if origin.is_own_frame else lacking
     if reported.any():
         names = [

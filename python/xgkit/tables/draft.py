@@ -1,4 +1,4 @@
-"""A table in our columns and types that has not been checked: what reading hands the validator."""
+"""The validator's input: a table that is in our columns and types, but not yet checked."""
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
@@ -46,7 +46,7 @@ class Origin(Protocol):
     def refuse(self, faulty: Mask, name: str, rule: str) -> None:
         """Raise for the first faulty row, if there is one, quoting its cell of column `name`."""
 
-    def lack(self, name: str, problem: str = "") -> NoReturn:
+    def refuse_absent(self, name: str, problem: str = "") -> NoReturn:
         """Raise because the column `name` is absent."""
 
 
@@ -106,5 +106,5 @@ class Draft:
     def has_both(self, name: str, other: str) -> bool:
         """Return whether the table has a pair of columns, and refuse one without the other."""
         if (name in self) != (other in self):
-            self.origin.lack(other if name in self else name)
+            self.origin.refuse_absent(other if name in self else name)
         return name in self

@@ -13,7 +13,7 @@ from xgkit.tables.labels import Labels
 from xgkit.tables.lazy import LazyColumns
 
 _Name = TypeVar("_Name")
-#: Columns that may hold integers or floats, or dates in any unit, and still be in our form.
+#: Columns that keep the type they were given in, if that is float64 or a date in any unit.
 _FREELY_TYPED = ("date", "home_goals", "away_goals", "minute")
 
 
@@ -59,7 +59,7 @@ class FrameStyle:
             given = self.dtypes.get(name) if name in arrays else None
             if isinstance(given, np.dtype) and (given.kind == "M" or given == np.float64):
                 arrays[name] = arrays[name].astype(given, copy=False)
-        # A wide table is gathered into blocks, or pandas would warn when a column is added to it.
+        # A wide frame is consolidated, or pandas would warn of fragmentation when it is added to.
         wide = len(arrays) > 40
         if not wide:
             arrays = {name: a if name in fresh else a.copy() for name, a in arrays.items()}
@@ -110,23 +110,23 @@ def stack_columns(
     )
 
 
-def _stacked(pieces: list[Any], lengths: Sequence[int]) -> Any:
-    present = [piece for piece in pieces if piece is not None]
-    sized = list(zip(pieces, lengths, strict=True))
-    if all(isinstance(piece, Labels) for piece in present):
+def _stacked(columns: list[Any], lengths: Sequence[int]) -> Any:
+    present = [column for column in columns if column is not None]
+    sized = list(zip(columns, lengths, strict=True))
+    if all(isinstance(column, Labels) for column in present):
         places: dict[Any, int] = {}
         codes = []
-        for piece, length in sized:
-            piece = Labels.missing(length) if piece is None else piece
-            recoded = [places.setdefault(value, len(places)) for value in piece.values]
-            codes.append(np.array([*recoded, -1])[piece.codes])
+        for column, length in sized:
+            column = Labels.missing(length) if column is None else column
+            recoded = [places.setdefault(value, len(places)) for value in column.values]
+            codes.append(np.array([*recoded, -1])[column.codes])
         return Labels(np.concatenate(codes), list(places))
-    if all(isinstance(piece, np.ndarray) for piece in present):
-        kinds = {piece.dtype.kind for piece in present}
-        if kinds <= {"i", "f"} or (len(kinds) == 1 and len(present) == len(pieces)):
-            return np.concatenate([np.full(n, np.nan) if p is None else p for p, n in sized])
+    if all(isinstance(column, np.ndarray) for column in present):
+        kinds = {column.dtype.kind for column in present}
+        if kinds <= {"i", "f"} or (len(kinds) == 1 and len(present) == len(columns)):
+            return np.concatenate([np.full(n, np.nan) if c is None else c for c, n in sized])
     frames = [
-        pd.DataFrame({} if piece is None else {0: to_pandas_array(piece)}, range(length))
-        for piece, length in sized
+        pd.DataFrame({} if column is None else {0: to_pandas_array(column)}, range(length))
+        for column, length in sized
     ]
     return pd.concat(frames, ignore_index=True)[0].array

@@ -1,4 +1,4 @@
-"""Values and columns that are worked out when first used.
+"""Values and columns that are computed when first used.
 
 A table may carry a hundred columns of odds and others, and most calls read none of them.
 """

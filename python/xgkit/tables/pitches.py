@@ -19,24 +19,24 @@ class Markings(NamedTuple):
     offsets: tuple[float, ...]
 
     def x_for_understat(self, x: ArrayLike) -> Floats:
-        """Return the points along Understat's pitch that lie in the same place among the lines."""
-        return _between(x, self._along(), UNDERSTAT._along())
+        """Convert x to Understat's scale, keeping each point's position relative to the lines."""
+        return _interpolate(x, self._lines_along(), UNDERSTAT._lines_along())
 
     def y_for_understat(self, y: ArrayLike) -> Floats:
-        """Return the points across it."""
-        return _between(y, self._across(), UNDERSTAT._across())
+        """Convert y in the same way."""
+        return _interpolate(y, self._lines_across(), UNDERSTAT._lines_across())
 
-    def _along(self) -> list[float]:
+    def _lines_along(self) -> list[float]:
         return [0, self.length / 2, *(self.length - d for d in self.depths[::-1]), self.length]
 
-    def _across(self) -> list[float]:
+    def _lines_across(self) -> list[float]:
         middle = self.width / 2
         return sorted(
             [0, self.width, *(middle + sign * o for o in self.offsets for sign in (-1, 1))]
         )
 
 
-def _between(points: ArrayLike, lines: list[float], onto: list[float]) -> Floats:
+def _interpolate(points: ArrayLike, lines: list[float], onto: list[float]) -> Floats:
     """Interpolate, keeping a point that is off the pitch off it, so that it can be refused."""
     values = np.asarray(points, float)
     beyond = (values - values.clip(lines[0], lines[-1])) / lines[-1]

@@ -10,12 +10,12 @@ from xgkit.tables.draft import Origin
 from xgkit.tables.labels import group_rows
 from xgkit.tables.matches import Matches
 
-#: One source rounds xG to two places.
+#: The most that a side's xG may differ between copies, as some sources round it to two places.
 XG_TOLERANCE = 0.011
 
 
 def refuse_repeated_matches(matches: Matches, origin: Origin) -> None:
-    """Refuse a frame that lists a match twice, since its rows cannot be merged and also kept.
+    """Refuse a frame that lists a match twice. Analysis keeps a frame's rows, so cannot merge.
 
     Two rows of one fixture are one match if they share an id, or a day and a score.
     """
@@ -28,7 +28,7 @@ def refuse_repeated_matches(matches: Matches, origin: Origin) -> None:
     same_score, first_score = group_rows([*fixture, alike.home_goals, alike.away_goals])
     earlier = np.where(ids < 0, first_score[same_score], first_id[same_id])
     repeats = (earlier != np.arange(len(rows))) & ((ids >= 0) | ~np.isnat(alike.day))
-    if not repeats.any():  # two sources give one match two ids
+    if not repeats.any():  # look for one result under two ids
         earlier, total_xg = first_score[same_score], alike.home_xg + alike.away_xg
         agrees = alike.played & ~(np.abs(total_xg - total_xg[earlier]) > 2 * XG_TOLERANCE)
         repeats = (earlier != np.arange(len(rows))) & agrees & ~np.isnat(alike.day)
@@ -59,7 +59,7 @@ def _fixture_keys(matches: Matches) -> list[Integers]:
 
 
 def _sharing_a_fixture(matches: Matches) -> Integers:
-    """Return the rows that may share their `_fixture_keys`. Most tables have none, found quickly."""
+    """Return the rows that may share their `_fixture_keys`, by a quick hash. Usually none do."""
     key = np.zeros(len(matches), np.int64)
     for column in _fixture_keys(matches):
         key = key * 1_000_003 + column  # overflow can only add rows, which are then compared

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from xgkit._arguments import Floats, Integers, Mask
 from xgkit.tables.labels import Labels
 
-#: The fewest different shots whose repetition cannot be chance, with minutes and without.
+#: How many different shots must all repeat to rule out coincidence, with minutes and without.
 _ENOUGH_TIMED, _ENOUGH_UNTIMED = 2, 4
 
 
@@ -34,7 +34,7 @@ def repeated_shots(
         rows = np.flatnonzero(np.isin(ids, ordered[1:][ordered[1:] == ordered[:-1]]))
         details = [*details, ids]
     else:
-        rows = _suspects(match, [*details, minute])
+        rows = _possible_repeats(match, [*details, minute])
     if not len(rows):
         return repeated
     keys = match, minute, players().codes, *details
@@ -50,7 +50,7 @@ def repeated_shots(
     return repeated
 
 
-def _suspects(match: Integers, keys: Sequence[NDArray[Any]]) -> Integers:
+def _possible_repeats(match: Integers, keys: Sequence[NDArray[Any]]) -> Integers:
     """Return the rows of the matches whose last shot comes more than once."""
     last = np.zeros(match.max(initial=-1) + 1, np.int64)
     last[match] = np.arange(len(match))
@@ -59,11 +59,12 @@ def _suspects(match: Integers, keys: Sequence[NDArray[Any]]) -> Integers:
     rows = np.flatnonzero(first == first[last][match])
     for key in others:
         rows = rows[key[rows] == key[last[match[rows]]]]
-    suspect = np.bincount(match[rows], minlength=len(last)) > 1
-    return np.flatnonzero(suspect[match]) if suspect.any() else rows[:0]
+    possible = np.bincount(match[rows], minlength=len(last)) > 1
+    return np.flatnonzero(possible[match]) if possible.any() else rows[:0]
 
 
 def _copies_in_match(shot: NDArray[Any], timed: bool) -> Mask:
+    """Return the later copies, if a whole match is repeated. Equal shots have equal numbers."""
     _, kind, counts = np.unique(shot, return_inverse=True, return_counts=True)
     copies = int(np.gcd.reduce(counts))
     if copies > 1 and timed and len(counts) >= _ENOUGH_TIMED:

@@ -14,7 +14,7 @@ from xgkit.limits import MAX_GOALS, MAX_RATE
 Market: TypeAlias = Literal["1x2", "totals", "handicap"]
 MARKETS: tuple[Market, ...] = ("1x2", "totals", "handicap")
 
-#: The opponent of the only team that has shots in a match, where nothing else names it.
+#: The name of a side that took no shots, when no column names it.
 UNKNOWN_TEAM = "Unknown opponent"
 
 SIDES = ("home", "away")
@@ -100,7 +100,7 @@ def is_price(name: str) -> bool:
 
 
 def books_among(columns: Iterable[object], market: Market = "1x2") -> list[str]:
-    """Return every prefix, such as ``"b365"`` or ``"b365_close"``, that has all a `market`."""
+    """Return every prefix, such as ``"b365"`` or ``"b365_close"``, with a whole `market`."""
     return list(_books_among(tuple(columns), market))
 
 

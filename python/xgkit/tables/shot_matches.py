@@ -24,10 +24,10 @@ from xgkit.tables.matches import Matches
 from xgkit.tables.schema import FIGURES, UNKNOWN_TEAM
 from xgkit.tables.shot_sides import sides_of_pairing, sides_of_shooters, stated_sides
 
-_ONE_MATCH = "an earlier shot of this match has another"
+_DIFFERS_WITHIN_MATCH = "an earlier shot of this match has another"
 
 
-class Grouping(NamedTuple):
+class ShotMatches(NamedTuple):
     """The matches of a table of shots.
 
     Attributes
@@ -43,16 +43,16 @@ class Grouping(NamedTuple):
     away: Mask
 
 
-def group_shots(draft: Draft) -> Grouping:
+def group_shots(draft: Draft) -> ShotMatches:
     """Find the matches of a table that has a row for each shot."""
     runs = draft.condense() if draft.condense else draft
     matches, match, away = _group(runs)
     if (counts := runs.origin.row_counts) is not None:
         match, away = np.repeat(match, counts), np.repeat(away, counts)
-    return Grouping(matches, match, away)
+    return ShotMatches(matches, match, away)
 
 
-def _group(draft: Draft) -> Grouping:
+def _group(draft: Draft) -> ShotMatches:
     teams, names = number_teams(draft)
     has_pairing = "home_team" in draft or "away_team" in draft
     team_keys = list(check_pairing(draft, teams)) if has_pairing else []
@@ -99,12 +99,12 @@ def _group(draft: Draft) -> Grouping:
         **unknown,
     )
     if "match_id" in draft:
-        _refuse_broken_matches(draft, matches, seasons[first], match_ids.codes, match)
+        _refuse_mistyped_matches(draft, matches, seasons[first], match_ids.codes, match)
     if "home_goals" in draft or "away_goals" in draft:
         scores = zip(("home_goals", "away_goals"), check_scores(draft), strict=True)
         home_goals, away_goals = (_per_match(draft, match, first, *score) for score in scores)
         matches = replace(matches, home_goals=home_goals, away_goals=away_goals)
-    return Grouping(with_seasons(matches, seasons[first], draft), match, away)
+    return ShotMatches(with_seasons(matches, seasons[first], draft), match, away)
 
 
 def _per_match(draft: Draft, match: Integers, first: Integers, name: str, values: Floats) -> Floats:
@@ -113,14 +113,14 @@ def _per_match(draft: Draft, match: Integers, first: Integers, name: str, values
     if not np.array_equal(chosen[match], values):
         known = np.flatnonzero(~np.isnan(values))[::-1]
         chosen[match[known]] = values[known]
-        draft.origin.refuse(np.abs(values - chosen[match]) > 0, name, _ONE_MATCH)
+        draft.origin.refuse(np.abs(values - chosen[match]) > 0, name, _DIFFERS_WITHIN_MATCH)
     return chosen
 
 
 def _teams_in_place_of_an_id(draft: Draft, teams: Mapping[str, Integers]) -> list[Integers]:
-    """Return each shot's two teams in alphabetical order, which with its day name its match."""
+    """Return each shot's two teams in alphabetical order, to identify its match by."""
     if not all(name in draft.origin for name in ("team", "opponent", "date")):
-        draft.origin.lack(
+        draft.origin.refuse_absent(
             "match_id",
             "does not say which match each shot is from: it needs a match_id, "
             "or home_team and away_team",
@@ -143,10 +143,10 @@ def _with_unknown_opponents(
     return codes.reshape(2, -1), names
 
 
-def _refuse_broken_matches(
+def _refuse_mistyped_matches(
     draft: Draft, matches: Matches, seasons: Floats, ids: Integers, match: Integers
 ) -> None:
-    """Refuse two groups that share an id and a team, and are too alike to be two matches.
+    """Refuse two groups of shots that share an id and a team, and cannot be two matches.
 
     One of them then holds a shot whose league, season, date or team was mistyped.
     """
@@ -166,7 +166,7 @@ def _refuse_broken_matches(
             if not _are_two_matches(pairs):
                 differing = (name for name, (a, b) in pairs.items() if str(a) != str(b))
                 name = next((name for name in differing if name in draft.origin), "match_id")
-                draft.origin.refuse(match == max(row, earlier), name, _ONE_MATCH)
+                draft.origin.refuse(match == max(row, earlier), name, _DIFFERS_WITHIN_MATCH)
 
 
 def _are_two_matches(pairs: Mapping[str, Any]) -> bool:

@@ -35,7 +35,9 @@ def sides_of_pairing(draft: Draft, teams: Mapping[str, Integers], stated: Mask |
     origin, home, away = draft.origin, teams["home_team"], teams["away_team"]
     if "team" not in teams:
         if stated is None:
-            origin.lack("team", "does not say who took each shot: it needs a team or a side")
+            origin.refuse_absent(
+                "team", "does not say who took each shot: it needs a team or a side"
+            )
         return stated
     if stated is None:
         team = require_teams(draft, teams, "team")

@@ -28,7 +28,7 @@ class Shots:
     matches
         A row for each match, without xG: `add_up` works that out.
     score_counted
-        For each match, whether its score was counted from the shots for want of a stated one.
+        For each match, whether its score was counted from the shots because none was stated.
     match, away
         Each shot's row of `matches`, and whether the away side took it.
     minute, xg, is_goal
@@ -130,7 +130,7 @@ class Shots:
         return self.of_matches(np.bincount(self.match, minlength=len(self.matches)) > 0)
 
     def detached(self) -> Self:
-        """Return the table with every column worked out, so that its file can be let go."""
+        """Return the table with every column computed, so that its file's memory can be freed."""
         matches, details, extras = self.matches.detached(), dict(self.details), dict(self.extras)
         return replace(self, matches=matches, details=details, extras=extras, style=matches.style)
 

@@ -1,4 +1,4 @@
-"""Dates and kick-off times, however they are spelled.
+"""Convert dates and kick-off times, however they are written.
 
 Each spelling is rewritten with the year first, and pandas parses those. Left to itself, it would
 guess whether the day or the month comes first, and would make up a missing year or day.

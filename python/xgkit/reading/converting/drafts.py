@@ -12,7 +12,7 @@ from xgkit.reading.converting.match_columns import Converters, match_converters
 from xgkit.reading.converting.odds_columns import odds_headers, read_odds
 from xgkit.reading.converting.other_columns import other_headers, typed
 from xgkit.reading.converting.shot_columns import (
-    claim_side_column,
+    find_side_column,
     shot_converters,
     side_converters,
 )
@@ -61,7 +61,7 @@ def draft_shots(table: ParsedTable, options: Options) -> Draft:
             "teams' rows, and name the columns home_team, away_team, home_goals, away_goals, "
             "home_xg and away_xg"
         )
-    claim_side_column(table)
+    find_side_column(table)
     converters = match_converters(table, options) | side_converters(table) | shot_converters(table)
     draft = _draft(table, options, converters, SHOT_COLUMNS, (*SHOT_DETAILS, "neutral"), dict)
 

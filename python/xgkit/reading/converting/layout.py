@@ -1,4 +1,4 @@
-"""Work out what a table holds, whose layout it is, and which column is which."""
+"""Work out whether a table holds shots or matches, its provider, and what each column is."""
 
 from collections.abc import Hashable, Mapping
 from typing import Literal, TypeAlias
@@ -7,49 +7,49 @@ from xgkit._text import listed
 from xgkit.errors import InputError
 from xgkit.reading.parsing.headers import SPELLINGS, header_key
 from xgkit.reading.parsing.parsed_table import NoTableError, ParsedTable
-from xgkit.reading.providers import football_data, others, understat
+from xgkit.reading.providers import football_data, simple_layouts, understat
 
 Kind: TypeAlias = Literal["shots", "matches"]
 
 _PROVIDERS = (
     football_data.adapt,
     understat.adapt,
-    others.adapt_fbref,
-    others.adapt_fivethirtyeight,
-    others.adapt_fotmob,
-    others.adapt_flat_statsbomb,
+    simple_layouts.adapt_fbref,
+    simple_layouts.adapt_fivethirtyeight,
+    simple_layouts.adapt_fotmob,
+    simple_layouts.adapt_flat_statsbomb,
 )
-_ABOUT_A_SHOT = {"match_id", "home_team", "opponent", "side", "minute", "player", "x"}
+_SHOT_FIELDS = {"match_id", "home_team", "opponent", "side", "minute", "player", "x"}
 
 
 def recognise(table: ParsedTable, columns: Mapping[str, str], kind: Kind | None = None) -> Kind:
     """Fill in `table.fields`, and return what it holds. `columns` maps our names to the user's."""
-    chosen = _chosen(table, columns)
+    chosen = _named_by_user(table, columns)
     table.mapped = set(chosen)
-    as_shots = _usual(table, "shots", chosen)
+    as_shots = _assign_headers(table, "shots", chosen)
     kind = kind or ("shots" if _holds_shots(table, as_shots) else "matches")
-    table.fields = as_shots if kind == "shots" else _usual(table, "matches", chosen)
+    table.fields = as_shots if kind == "shots" else _assign_headers(table, "matches", chosen)
     if table.damage and (kind == "shots" or "home_team" in table):
         raise InputError(table.damage)
     if table.provider is None:
         any(adapt(table) for adapt in _PROVIDERS)
     for ours, theirs in columns.items():
         if ours not in table and ours in SPELLINGS[kind]:
-            table.lack(ours, f"has no column {theirs!r} to read {ours} from")
+            table.refuse_absent(ours, f"has no column {theirs!r} to read {ours} from")
     table.fields |= chosen
     if kind == "matches" and (table.damage or not table.fields.keys() & {"home_team", "away_team"}):
-        table.lack(
+        table.refuse_absent(
             "match_id" if "xg" in as_shots else "home_team",
             "holds neither shots (which need match_id, team and xg) nor matches (which need "
             "home_team, away_team and a score)",
             NoTableError,
         )
-    _refuse_twins(table, chosen)
+    _refuse_duplicate_headers(table, chosen)
     return kind
 
 
-def _chosen(table: ParsedTable, columns: Mapping[str, str]) -> dict[str, Hashable]:
-    """Return the user's mapping, as far as this table has those columns."""
+def _named_by_user(table: ParsedTable, columns: Mapping[str, str]) -> dict[str, Hashable]:
+    """Return the entries of the user's `columns` whose headers are in this table."""
     found = {
         ours: theirs if theirs in table.columns else table.headers.get(header_key(theirs))
         for ours, theirs in columns.items()
@@ -57,8 +57,10 @@ def _chosen(table: ParsedTable, columns: Mapping[str, str]) -> dict[str, Hashabl
     return {ours: header for ours, header in found.items() if header is not None}
 
 
-def _usual(table: ParsedTable, kind: Kind, chosen: dict[str, Hashable]) -> dict[str, Hashable]:
-    """Give each field the likeliest header that no other field has."""
+def _assign_headers(
+    table: ParsedTable, kind: Kind, chosen: dict[str, Hashable]
+) -> dict[str, Hashable]:
+    """Give each of our columns its likeliest header, using each header only once."""
     fields = {name: header for name, header in chosen.items() if name in SPELLINGS[kind]}
     taken = set(chosen.values())
     for name, keys in SPELLINGS[kind].items():
@@ -72,22 +74,27 @@ def _usual(table: ParsedTable, kind: Kind, chosen: dict[str, Hashable]) -> dict[
 
 def _holds_shots(table: ParsedTable, fields: Mapping[str, Hashable]) -> bool:
     has_shooter = bool(fields.keys() & {"side", "team", "is_home"})
-    if not has_shooter and (others.has_fbref_xg(table) or "homexg" in table.headers):
+    if not has_shooter and (simple_layouts.has_fbref_xg(table) or "homexg" in table.headers):
         return False
     if "xg" in fields or {"x", "y"} <= fields.keys():
-        return bool(fields.keys() & _ABOUT_A_SHOT)
+        return bool(fields.keys() & _SHOT_FIELDS)
     return has_shooter and bool(
         fields.keys() & {"minute", "chain"} or ("match_id" in fields and "home_team" not in fields)
     )
 
 
-def _refuse_twins(table: ParsedTable, chosen: Mapping[str, Hashable]) -> None:
-    """Refuse to choose between two columns of one name."""
+def _refuse_duplicate_headers(table: ParsedTable, chosen: Mapping[str, Hashable]) -> None:
+    """Refuse a table in which two columns have the header of one field."""
     used = set(table.fields.values())
     for name, header in table.fields.items():
-        twin = f"{header}.1"
-        if twin in table.columns and twin not in used and name not in chosen and not table.provider:
+        duplicate = f"{header}.1"
+        if (
+            duplicate in table.columns
+            and duplicate not in used
+            and name not in chosen
+            and not table.provider
+        ):
             raise InputError(
-                f"{table.name} has two columns for {name} ({listed([header, twin])}); "
-                f'remove one, or choose: columns={{"{name}": "{twin}"}}'
+                f"{table.name} has two columns for {name} ({listed([header, duplicate])}); "
+                f'remove one, or choose: columns={{"{name}": "{duplicate}"}}'
             )

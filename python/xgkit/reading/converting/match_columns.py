@@ -32,7 +32,7 @@ _NOT_PLAYED = re.compile(r"vs?\.?|[-:\u2013 ]+|p-p|postponed|cancell?ed|tb[acd]"
 
 def match_converters(table: ParsedTable, options: Options) -> Converters:
     """Return the converters of a row's match id, league, season, date, teams, score and venue."""
-    _release_other_times(table)
+    _ignore_other_time_column(table)
     dates = Lazy(lambda: read_dates(table, options.dayfirst))
     converters: Converters = {
         "league": lambda: _leagues(table, options),
@@ -48,7 +48,7 @@ def match_converters(table: ParsedTable, options: Options) -> Converters:
     return converters
 
 
-def _release_other_times(table: ParsedTable) -> None:
+def _ignore_other_time_column(table: ParsedTable) -> None:
     """Leave a column named time as the user's own, unless it holds times of day."""
     try:
         if "time" in table:
@@ -75,7 +75,7 @@ def _leagues(table: ParsedTable, options: Options) -> Labels:
 
 
 def _in_country(league: str | None, country: str | None, provider: str | None) -> str | None:
-    """Leave a user's own name alone, unless it would be taken for another country's league."""
+    """Add the country to a provider's league, or to a name that may be another country's."""
     known = find_league(league) if league else None
     if league and (provider or (known and known.name != league)):
         return league_name(league, country)
@@ -86,11 +86,11 @@ def _seasons(table: ParsedTable, dates: Callable[[], Dates]) -> Floats:
     """Return the starting year in each row's season cell, or NaN."""
     labels = table.labels("season", _season, "a starting year such as 2020, or a span like 2020/21")
     seasons = labels.array(float, np.nan)
-    numbers = [season for season in labels.values if isinstance(season, _OneNumber)]
+    numbers = [season for season in labels.values if isinstance(season, _SingleNumber)]
     codes = list(filter(is_season_code, numbers))
     for code in codes:
         rows = seasons == code
-        # 2021 is a year, or 2020/21 run together. Other numbers in the column tell, or else dates.
+        # 2021 may be a year or 2020/21. Decide by the column's other numbers, or else by dates.
         if len(numbers) > 1 and (code == 2021 or len(codes) == len(numbers)):
             is_year = len(codes) < len(numbers)
         else:
@@ -101,14 +101,14 @@ def _seasons(table: ParsedTable, dates: Callable[[], Dates]) -> Floats:
     return seasons
 
 
-class _OneNumber(int):
+class _SingleNumber(int):
     """A season that is written as one number, and so may be two years run together."""
 
 
 def _season(cell: Any) -> int | None:
     value = to_id(cell)
     if isinstance(value, int) and 0 < value < 10_000:
-        return _OneNumber(value)
+        return _SingleNumber(value)
     return None if value is None else season_year(value)
 
 
@@ -118,7 +118,7 @@ def _score_converters(table: ParsedTable) -> Converters:
     if any(name in table and table.fields[name] != table.fields.get("score") for name in sides):
         table.fields.pop("score", None)
         return {name: partial(table.numbers, name) for name in sides if name in table}
-    if "score" not in table and not _claim_result_as_score(table):
+    if "score" not in table and not _use_result_as_score(table):
         return {}
     table.fields |= dict.fromkeys(sides, table.fields["score"])
     scores = Lazy(
@@ -130,7 +130,7 @@ def _score_converters(table: ParsedTable) -> Converters:
     }
 
 
-def _claim_result_as_score(table: ParsedTable) -> bool:
+def _use_result_as_score(table: ParsedTable) -> bool:
     """Take a column named result for the score, if that is what it holds."""
     header = table.headers.get("result")
     if header in table.columns:

@@ -68,7 +68,7 @@ def _fractional(text: str) -> float | None:
 
 
 def _from_american(odds: Floats) -> Floats:
-    """Convert each match whose every price is at least 100 in size. `odds` has a row per outcome."""
+    """Convert each match whose prices are all 100 or more in size. A row is an outcome."""
     sizes, usable = np.abs(odds), np.isfinite(odds)
     american = (usable.sum(axis=0) > 1) & ~(sizes < 100).any(axis=0)
     # Some tools mark a gap with -999 for each outcome, but a market has one favourite at most.
@@ -108,7 +108,7 @@ def _snake_case(header: str) -> str:
 
 
 def _are_not_odds(columns: list[Floats | None]) -> bool:
-    """Tell a user's ``model_home`` probabilities, or ``wins_home`` counts, from odds."""
+    """Return whether columns named like odds, such as ``model_home``, are mostly 1 or less."""
     if any(column is None for column in columns):
         return False
     sizes = np.abs(np.array(columns))

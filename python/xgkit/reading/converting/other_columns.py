@@ -1,4 +1,4 @@
-"""Keep the columns that are not ours."""
+"""Keep a table's other columns: those that xgkit does not use."""
 
 import re
 from collections.abc import Collection, Hashable
@@ -12,8 +12,8 @@ from xgkit.reading.parsing.cells import Cells, labels_of, plain_numbers, to_numb
 from xgkit.reading.parsing.parsed_table import ParsedTable
 from xgkit.tables.frames import flag_array, whole_if_complete
 
-#: Fields that our columns do not wholly replace, and so stay in a user's own table.
-_ONLY_CONSULTED = ("country", "shot_id", "result", "opponent")
+#: Fields that are read, but say more than our columns do, so a user's own table keeps them.
+_ALSO_KEPT = ("country", "shot_id", "result", "opponent")
 _UNNAMED = re.compile(r"(\.\d+)?|Unnamed: \d+")
 _BOOLEANS = {"true": True, "false": False}
 
@@ -24,13 +24,11 @@ def other_headers(
     """Return the header of each column to keep, by the name that it is kept under.
 
     A header that clashes with one of `ours` gets ``_original`` added. `odds` are the headers that
-    were read as odds. A table `in_our_form` loses none of its other columns.
+    were read as odds. A table `in_our_form`, with all our columns, keeps every other.
     """
 
     def stays(name: str) -> bool:
-        return table.provider is None and (
-            name in _ONLY_CONSULTED or (in_our_form and name not in ours)
-        )
+        return table.provider is None and (name in _ALSO_KEPT or (in_our_form and name not in ours))
 
     used = {header for name, header in table.fields.items() if not stays(name)} | set(odds)
     return {

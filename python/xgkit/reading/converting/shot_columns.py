@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from xgkit._arguments import Floats, Integers, Mask
-from xgkit.reading.converting import vocabulary
+from xgkit.reading.converting import shot_words
 from xgkit.reading.converting.match_columns import Converters
-from xgkit.reading.converting.vocabulary import GOAL, MISS, OWN_GOAL
+from xgkit.reading.converting.shot_words import GOAL, MISS, OWN_GOAL
 from xgkit.reading.parsing.cells import (
     is_boolean,
     labels_of,
@@ -30,7 +30,7 @@ _EXACT_INTEGERS = NumberRule(-(2**52), 2**52, whole=True)
 
 def shot_converters(table: ParsedTable) -> Converters:
     """Return the converters of those columns about a shot that the table has."""
-    if "result" in table and not any(map(vocabulary.is_result, _values(table, "result"))):
+    if "result" in table and not any(map(shot_words.is_result, _values(table, "result"))):
         del table.fields["result"]  # it may be the result of the match
     possible: Converters = {
         "player": partial(table.labels, "player"),
@@ -41,7 +41,7 @@ def shot_converters(table: ParsedTable) -> Converters:
         "shot_id": lambda: _shot_ids(table),
         **{name: partial(table.numbers, name) for name in SHOT_DETAILS},
         **{
-            name: partial(table.labels, name, partial(vocabulary.standard_word, name))
+            name: partial(table.labels, name, partial(shot_words.standard_word, name))
             for name in WORDED_DETAILS
         },
     }
@@ -53,7 +53,7 @@ def shot_converters(table: ParsedTable) -> Converters:
 
 def side_converters(table: ParsedTable) -> Converters:
     """Return the converters of any columns that say whether the home side took a shot."""
-    sides = partial(table.labels, "side", vocabulary.to_side, "home or away")
+    sides = partial(table.labels, "side", shot_words.to_side, "home or away")
     possible: Converters = {
         "side": lambda: sides().array(float, np.nan),
         "is_home": partial(table.flags, "is_home"),
@@ -61,8 +61,8 @@ def side_converters(table: ParsedTable) -> Converters:
     return {name: convert for name, convert in possible.items() if name in table}
 
 
-def claim_side_column(table: ParsedTable) -> None:
-    """Notice a column of sides under a header that usually means something else."""
+def find_side_column(table: ParsedTable) -> None:
+    """Find a home-or-away column under a header, such as venue, that usually means otherwise."""
     fields = table.fields
     if "away_team" not in table and header_key(fields.get("home_team")) == "home":
         fields.setdefault("is_home", fields.pop("home_team"))
@@ -81,7 +81,7 @@ def claim_side_column(table: ParsedTable) -> None:
 def _holds_sides(table: ParsedTable, header: Hashable) -> bool:
     if header not in table.columns:
         return False
-    return all(map(vocabulary.is_side, labels_of(table.column(header)).values))
+    return all(map(shot_words.is_side, labels_of(table.column(header)).values))
 
 
 def _values(table: ParsedTable, name: str) -> list[Any]:
@@ -108,7 +108,7 @@ def _goals(table: ParsedTable) -> Floats:
     if is_boolean(table.cells(name)):
         results = table.flags(name)
     else:
-        results = table.labels(name, vocabulary.to_result, _RESULT_RULE).array(float, np.nan)
+        results = table.labels(name, shot_words.to_result, _RESULT_RULE).array(float, np.nan)
     if (results == GOAL).any() and not (results == MISS).any():  # only the goals are marked
         results = np.nan_to_num(results, nan=MISS)
     own_goal = results == OWN_GOAL
@@ -120,7 +120,7 @@ def own_goals(table: ParsedTable) -> Mask:
     found = table.flags("own_goal") == 1 if "own_goal" in table else np.zeros(len(table), np.bool_)
     for name in ("is_goal", "result"):
         if name in table and not is_boolean(table.cells(name)):
-            found |= labels_of(table.cells(name)).where(vocabulary.is_own_goal)
+            found |= labels_of(table.cells(name)).where(shot_words.is_own_goal)
     return found
 
 

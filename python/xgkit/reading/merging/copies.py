@@ -15,20 +15,20 @@ from xgkit.tables.repeated_matches import XG_TOLERANCE
 
 #: Sources put a late kick-off, or a resumed match, on different days.
 DAYS_APART = 2
-#: Rows of one home team and one away team that are all compared with each other.
+#: The most rows with the same two teams that are all compared with each other.
 _MOST_MEETINGS = 500
 
 
 @dataclass(frozen=True, eq=False)
 class Copies:
-    """For each row of a table, the row that is kept in its place: most often itself."""
+    """For each row of a table, the row that is kept in its place. Usually that is itself."""
 
-    keeper: Integers
+    kept_row: Integers
 
     @property
     def kept(self) -> Mask:
         """Which rows are kept."""
-        return np.equal(self.keeper, np.arange(len(self.keeper)))
+        return np.equal(self.kept_row, np.arange(len(self.kept_row)))
 
     def any(self) -> bool:
         """Return whether any row is a copy."""
@@ -36,15 +36,17 @@ class Copies:
 
     def only(self, rows: Mask) -> "Copies":
         """Return the copies among `rows`, keeping every other row."""
-        return Copies(np.where(rows, self.keeper, np.arange(len(self.keeper))))
+        return Copies(np.where(rows, self.kept_row, np.arange(len(self.kept_row))))
 
-    def same_way_round(self, matches: Matches) -> Integers:
+    def with_same_home_team(self, matches: Matches) -> Integers:
         """Return the copies that list the same team at home as the row that is kept."""
-        return np.flatnonzero(~self.kept & (matches.home == matches.home[self.keeper]))
+        return np.flatnonzero(~self.kept & (matches.home == matches.home[self.kept_row]))
 
 
 @dataclass(slots=True)
-class _Match:
+class _Meeting:
+    """One row, with None for what it does not say, and the `tables` that have a copy of it."""
+
     row: int
     tables: set[int]
     id: Any
@@ -55,8 +57,8 @@ class _Match:
     day: float | None
     score: tuple[float, float] | None
     xg: float | None
-    #: A hash of its whole table, which is all there is to go on without ids and dates.
-    content: int
+    #: A hash of its whole table, to recognise a file read twice when there are no ids or dates.
+    table_hash: int
 
 
 def find_copies(matches: Matches, table: Integers, preference: Integers) -> Copies:
@@ -64,7 +66,7 @@ def find_copies(matches: Matches, table: Integers, preference: Integers) -> Copi
 
     `table` numbers the file or frame that each row came from.
     """
-    keeper = np.arange(len(matches))
+    kept_row = np.arange(len(matches))
     teams = np.array([matches.home, matches.away])
     if matches.neutral is not None:  # at a neutral or unknown venue, either team may come first
         teams = np.sort(teams, axis=0)
@@ -72,38 +74,38 @@ def find_copies(matches: Matches, table: Integers, preference: Integers) -> Copi
     if UNKNOWN_LEAGUE not in matches.leagues_present:
         pair = pair * len(matches.league_names) + matches.league
     day = np.where(np.isnat(matches.day), np.nan, matches.day.astype(np.int64))
-    suspect = _suspects(matches, pair, day, table)
-    if not suspect.any():
-        return Copies(keeper)
+    possible = _possible_copies(matches, pair, day, table)
+    if not possible.any():
+        return Copies(kept_row)
 
-    content, neutral = _content(matches, pair, table), matches.is_neutral
+    table_hash, neutral = _table_hashes(matches, pair, table), matches.is_neutral
     meetings = defaultdict(list)
-    for row in preference[suspect[preference]].tolist():
+    for row in preference[possible[preference]].tolist():
         league, season = matches.league_names[matches.league[row]], int(matches.season[row])
         goals = matches.home_goals[row], matches.away_goals[row]
         meetings[pair[row]].append(
-            _Match(
+            _Meeting(
                 row=row,
                 tables={int(table[row])},
                 id=matches.ids()[row],
                 host=None if neutral[row] else matches.home[row],
                 league=None if league == UNKNOWN_LEAGUE else league,
                 season=None if season == NO_SEASON else season,
-                day=_known(day[row]),
+                day=_or_none(day[row]),
                 score=goals if matches.played[row] else None,
-                xg=_known(matches.home_xg[row] + matches.away_xg[row]),
-                content=content[table[row]],
+                xg=_or_none(matches.home_xg[row] + matches.away_xg[row]),
+                table_hash=table_hash[table[row]],
             )
         )
     for found in _in_small_groups(meetings.values()):
-        for same in (_surely_same, _probably_same):
-            found = _merged(found, same, keeper)
-    return Copies(keeper[keeper])
+        for same in (_certainly_same, _probably_same):
+            found = _merged(found, same, kept_row)
+    return Copies(kept_row[kept_row])
 
 
-def _suspects(matches: Matches, pair: Integers, day: Floats, table: Integers) -> Mask:
+def _possible_copies(matches: Matches, pair: Integers, day: Floats, table: Integers) -> Mask:
     """Return the rows that could have a copy, quickly, since most tables have none."""
-    suspect = np.zeros(len(pair), np.bool_)
+    possible = np.zeros(len(pair), np.bool_)
 
     def mark(key: Any, reach: float, across_tables: bool = False) -> None:
         order = np.lexsort((key, pair))
@@ -111,7 +113,7 @@ def _suspects(matches: Matches, pair: Integers, day: Floats, table: Integers) ->
         run = np.cumsum(np.concatenate([[False], ~near]))
         if across_tables:
             near &= np.diff(table[order]) != 0
-        suspect[order[np.isin(run, run[1:][near])]] = True
+        possible[order[np.isin(run, run[1:][near])]] = True
 
     one_table = table[0] == table[-1]
     mark(day, 0 if one_table else DAYS_APART)
@@ -121,21 +123,21 @@ def _suspects(matches: Matches, pair: Integers, day: Floats, table: Integers) ->
     if not one_table:
         in_any_season = np.isin(pair, pair[matches.season == NO_SEASON])
         mark(np.where(in_any_season, 0, matches.season), 0, across_tables=True)
-    return suspect
+    return possible
 
 
-def _content(matches: Matches, pair: Integers, table: Integers) -> list[int]:
+def _table_hashes(matches: Matches, pair: Integers, table: Integers) -> list[int]:
     rows = pd.DataFrame({"pair": pair, "home": matches.home_goals, "away": matches.away_goals})
     totals = np.zeros(table.max() + 1, np.uint64)
     np.add.at(totals, table, pd.util.hash_pandas_object(rows, index=False).to_numpy())
     return list(totals.tolist())
 
 
-def _known(value: float) -> float | None:
+def _or_none(value: float) -> float | None:
     return None if value != value else float(value)
 
 
-def _in_small_groups(meetings: Iterable[list[_Match]]) -> Iterator[list[_Match]]:
+def _in_small_groups(meetings: Iterable[list[_Meeting]]) -> Iterator[list[_Meeting]]:
     """Where a pair meets implausibly often, look only for exact copies, to keep the work linear."""
     for found in meetings:
         groups = defaultdict(list)
@@ -148,14 +150,15 @@ def _in_small_groups(meetings: Iterable[list[_Match]]) -> Iterator[list[_Match]]
 
 
 def _merged(
-    found: Sequence[_Match], same: Callable[[_Match, _Match], bool], keeper: Integers
-) -> list[_Match]:
-    kept: list[_Match] = []
+    found: Sequence[_Meeting], same: Callable[[_Meeting, _Meeting], bool], kept_row: Integers
+) -> list[_Meeting]:
+    """Return the meetings that are not the `same` as an earlier one, and update `kept_row`."""
+    kept: list[_Meeting] = []
     for match in found:
         for other in kept:
             apart = _differ(other.league, match.league) or _differ(other.host, match.host)
             if not apart and same(other, match):
-                keeper[match.row] = other.row
+                kept_row[match.row] = other.row
                 other.tables |= match.tables
                 other.league = other.league or match.league
                 break
@@ -168,12 +171,12 @@ def _differ(first: object, second: object) -> bool:
     return first is not None and second is not None and first != second
 
 
-def _agree(first: _Match, second: _Match) -> bool:
+def _agree(first: _Meeting, second: _Meeting) -> bool:
     xg_apart = abs(first.xg - second.xg) if first.xg is not None and second.xg is not None else 0
     return first.score == second.score and xg_apart <= 2 * XG_TOLERANCE
 
 
-def _surely_same(first: _Match, second: _Match) -> bool:
+def _certainly_same(first: _Meeting, second: _Meeting) -> bool:
     """Return whether two meetings of one home team and one away team are certainly one match."""
     same_id = first.id is not None and first.id == second.id
     one_table = not first.tables.isdisjoint(second.tables)
@@ -183,7 +186,7 @@ def _surely_same(first: _Match, second: _Match) -> bool:
                 _differ(first.id, second.id) and not _agree(first, second)
             )
             return not different and (
-                first.day == second.day or (same_id and _one_fixture(first, second))
+                first.day == second.day or (same_id and _scores_compatible(first, second))
             )
         if abs(first.day - second.day) <= DAYS_APART:
             return True
@@ -196,15 +199,19 @@ def _surely_same(first: _Match, second: _Match) -> bool:
         return False
     has_xg = first.xg is not None and second.xg is not None
     named = first.season is not None and second.season is not None
-    return has_xg or first.content == second.content or (named and not _differ(first.id, second.id))
+    return (
+        has_xg
+        or first.table_hash == second.table_hash
+        or (named and not _differ(first.id, second.id))
+    )
 
 
-def _one_fixture(first: _Match, second: _Match) -> bool:
-    """Return whether one row can be the other before it was played or moved."""
+def _scores_compatible(first: _Meeting, second: _Meeting) -> bool:
+    """Return whether two rows have the same score, or either has none."""
     return first.score is None or second.score is None or first.score == second.score
 
 
-def _probably_same(played: _Match, other: _Match) -> bool:
+def _probably_same(played: _Meeting, other: _Meeting) -> bool:
     """Recognise a match that was moved, or that one source has no date for."""
     if played.season is None or played.season != other.season:
         return False
@@ -212,7 +219,7 @@ def _probably_same(played: _Match, other: _Match) -> bool:
         return False
     league = find_league(played.league or other.league or "")
     undated = played.day is None or other.day is None
-    if league and league.understat and (undated or _one_fixture(played, other)):
+    if league and league.understat and (undated or _scores_compatible(played, other)):
         return True
     postponed = played.score is not None and other.score is None
     return postponed and not undated and (other.day or 0) < (played.day or 0)

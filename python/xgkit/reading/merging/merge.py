@@ -24,16 +24,16 @@ from xgkit.tables.schema import FIGURES
 from xgkit.tables.shots import Shots
 
 
-def merge_matches(parts: Sequence[SourceTable[Matches]]) -> Matches:
-    """Return each match once, with what its copies know between them."""
-    matches = Matches.concat([part.table for part in parts])
-    part = np.repeat(np.arange(len(parts)), [len(each.table) for each in parts])
-    matches = unify_spellings(matches, parts, part, ~np.isnan(matches.home_xg))
-    copies = find_copies(matches, part, _preference(matches, parts, part))
+def merge_matches(tables: Sequence[SourceTable[Matches]]) -> Matches:
+    """Return each match once, with any gaps filled from its copies."""
+    matches = Matches.concat([each.table for each in tables])
+    table_of = np.repeat(np.arange(len(tables)), [len(each.table) for each in tables])
+    matches = unify_spellings(matches, tables, table_of, ~np.isnan(matches.home_xg))
+    copies = find_copies(matches, table_of, _preference(matches, tables, table_of))
     if copies.any():
         compared = {name: getattr(matches, name) for name in FIGURES} | dict(matches.odds)
-        _report_disagreements(matches, copies, compared, parts, part, XG_TOLERANCE)
-        stacked = _has_stacked_sources(matches, copies, part)
+        _report_disagreements(matches, copies, compared, tables, table_of, XG_TOLERANCE)
+        stacked = _has_stacked_sources(matches, copies, table_of)
         matches = _without_copies(matches, copies)
         if stacked:
             _refuse_unmerged_copies(matches)
@@ -41,41 +41,51 @@ def merge_matches(parts: Sequence[SourceTable[Matches]]) -> Matches:
     return with_unique_ids(matches)
 
 
-def merge_shots(parts: Sequence[SourceTable[Shots]]) -> Shots:
+def merge_shots(tables: Sequence[SourceTable[Shots]]) -> Shots:
     """Return the shots of one copy of each match."""
-    shots = Shots.concat([part.table for part in parts])
-    if len(parts) > 1:
-        shots = _one_copy_of_each(shots, parts)
+    shots = Shots.concat([each.table for each in tables])
+    if len(tables) > 1:
+        shots = _one_copy_of_each(shots, tables)
     warn_of_same_day(shots.matches)
-    return replace(shots, matches=with_unique_ids(shots.matches)).without_empty_matches()
+    # Matches that would get the same id are numbered by score and xG, whatever the files' order.
+    lacks_ids = pd.isna(shots.matches.ids()).any()
+    ids = with_unique_ids(_with_total_xg(shots) if lacks_ids else shots.matches).ids
+    return replace(shots, matches=replace(shots.matches, ids=ids)).without_empty_matches()
 
 
-def _one_copy_of_each(shots: Shots, parts: Sequence[SourceTable[Shots]]) -> Shots:
-    part = np.repeat(np.arange(len(parts)), [len(each.table.matches) for each in parts])
-    count = len(part)
+def _with_total_xg(shots: Shots) -> Matches:
+    """Return the matches with the plain sum of each side's xG, which helps to tell them apart."""
+    totals = np.bincount(shots.side, shots.xg, 2 * len(shots.matches)).astype(np.float64)
+    return replace(shots.matches, home_xg=totals[::2], away_xg=totals[1::2])
+
+
+def _one_copy_of_each(shots: Shots, tables: Sequence[SourceTable[Shots]]) -> Shots:
+    table_of = np.repeat(np.arange(len(tables)), [len(each.table.matches) for each in tables])
+    count = len(table_of)
     shots = replace(
-        shots, matches=unify_spellings(shots.matches, parts, part, np.ones(count, bool))
+        shots, matches=unify_spellings(shots.matches, tables, table_of, np.ones(count, bool))
     )
-    home_xg, away_xg = np.bincount(shots.side, shots.xg, 2 * count).reshape(-1, 2).T * 1.0
-    totals = replace(shots.matches, home_xg=home_xg, away_xg=away_xg)
+    totals = _with_total_xg(shots)
     sizes = np.bincount(shots.match, minlength=count)
-    copies = find_copies(totals, part, _preference(totals, parts, part, sizes))
-    copies = copies.only(part[copies.keeper] != part)  # within one table, two ids are two matches
+    copies = find_copies(totals, table_of, _preference(totals, tables, table_of, sizes))
+    copies = copies.only(
+        table_of[copies.kept_row] != table_of
+    )  # within one table, two ids are two matches
     if not copies.any():
         return shots
 
-    layout = Labels.of(objects([each.layout for each in parts])).codes[part]
-    joined = join_split_matches(shots, copies, layout == layout[copies.keeper])
-    shots, was_split = joined.shots, np.isin(copies.keeper, copies.keeper[joined.is_piece])
-    compared = {
+    layout = Labels.of(objects([each.layout for each in tables])).codes[table_of]
+    joined = join_split_matches(shots, copies, layout == layout[copies.kept_row])
+    shots, was_split = joined.shots, np.isin(copies.kept_row, copies.kept_row[joined.is_fragment])
+    compared: dict[str, Floats] = {
         "home_goals": totals.home_goals,
         "away_goals": totals.away_goals,
-        "shots": sizes * 1.0,
-        "home_xg": home_xg,
-        "away_xg": away_xg,
+        "shots": sizes.astype(np.float64),
+        "home_xg": totals.home_xg,
+        "away_xg": totals.away_xg,
     }
-    _report_disagreements(totals, copies.only(~was_split), compared, parts, part, 1e-3)
-    renumbered = (np.cumsum(copies.kept) - 1)[copies.keeper]
+    _report_disagreements(totals, copies.only(~was_split), compared, tables, table_of, 1e-3)
+    renumbered = (np.cumsum(copies.kept) - 1)[copies.kept_row]
     merged = replace(
         shots,
         matches=_without_copies(shots.matches, copies),
@@ -87,38 +97,39 @@ def _one_copy_of_each(shots: Shots, parts: Sequence[SourceTable[Shots]]) -> Shot
 
 def _preference(
     matches: Matches,
-    parts: Sequence[SourceTable[Any]],
-    part: Integers,
+    tables: Sequence[SourceTable[Any]],
+    table_of: Integers,
     shots: Integers | None = None,
 ) -> Integers:
-    """Order rows from the fullest to the least full, and then by file name, never by file order."""
-    by_name = np.argsort(np.argsort([each.name for each in parts], kind="stable"))
+    """Order rows from the most complete to the least, then by file name, not by file order."""
+    by_name = np.argsort(np.argsort([each.name for each in tables], kind="stable"))
     lacks = np.isnan(matches.home_xg), ~matches.played
-    fewer_shots = np.zeros_like(part) if shots is None else -shots
+    fewer_shots = np.zeros_like(table_of) if shots is None else -shots
     undated = np.isnat(matches.date)
-    return np.lexsort((by_name[part], matches.is_neutral, undated, fewer_shots, *lacks))
+    return np.lexsort((by_name[table_of], matches.is_neutral, undated, fewer_shots, *lacks))
 
 
 def _report_disagreements(
     matches: Matches,
     copies: Copies,
     compared: dict[str, Floats],
-    parts: Sequence[SourceTable[Any]],
-    part: Integers,
+    tables: Sequence[SourceTable[Any]],
+    table_of: Integers,
     xg_tolerance: float,
 ) -> None:
-    """Warn of copies whose `compared` columns differ. A fixture may differ from its result."""
-    rows = copies.same_way_round(matches)
-    rows = rows[matches.played[rows] | ~matches.played[copies.keeper[rows]]]
+    """Warn of copies whose `compared` columns differ. Unplayed copies are ignored."""
+    rows = copies.with_same_home_team(matches)
+    rows = rows[matches.played[rows] | ~matches.played[copies.kept_row[rows]]]
     faults: dict[int, str] = {}
     for name, values in compared.items():
         tolerance = xg_tolerance if name.endswith("_xg") else 1e-3
-        for row in rows[np.abs(values[rows] - values[copies.keeper[rows]]) > tolerance]:
-            kept = copies.keeper[row]
+        for row in rows[np.abs(values[rows] - values[copies.kept_row[rows]]) > tolerance]:
+            kept = copies.kept_row[row]
             faults.setdefault(
                 row,
                 f"{matches.describe(kept)} ({name} is {values[kept]:g} in "
-                f"{parts[part[kept]].name}, but {values[row]:g} in {parts[part[row]].name})",
+                f"{tables[table_of[kept]].name}, but {values[row]:g} in "
+                f"{tables[table_of[row]].name})",
             )
     if faults:
         warn(
@@ -128,21 +139,21 @@ def _report_disagreements(
 
 
 def _without_copies(matches: Matches, copies: Copies) -> Matches:
-    """Keep one row of each match, and fill its gaps from the others: with their odds, say."""
-    rows, keeper = copies.same_way_round(matches), copies.keeper
+    """Keep one row of each match, and fill its gaps, such as odds, from the others."""
+    rows, kept_row = copies.with_same_home_team(matches), copies.kept_row
 
     def filled(column: Any, blank: Any = None) -> Any:
         if not isinstance(column, np.ndarray):
             return column
         lacks = pd.isna(column) if blank is None else column == blank
-        donors = rows[lacks[keeper[rows]] & ~lacks[rows]]
+        donors = rows[lacks[kept_row[rows]] & ~lacks[rows]]
         column = column.copy()
-        column[keeper[donors]] = column[donors]
+        column[kept_row[donors]] = column[donors]
         return column
 
     names = matches.league_names
     unknown_league = names.index(UNKNOWN_LEAGUE) if UNKNOWN_LEAGUE in names else None
-    whole = replace(
+    completed = replace(
         matches,
         **{name: filled(getattr(matches, name)) for name in ("date", *FIGURES)},
         league=filled(matches.league, unknown_league),
@@ -151,13 +162,13 @@ def _without_copies(matches: Matches, copies: Copies) -> Matches:
         odds={name: filled(column) for name, column in matches.odds.items()},
         extras={name: filled(column) for name, column in matches.extras.items()},
     )
-    return whole.take(np.flatnonzero(copies.kept))
+    return completed.take(np.flatnonzero(copies.kept))
 
 
-def _has_stacked_sources(matches: Matches, copies: Copies, part: Integers) -> bool:
+def _has_stacked_sources(matches: Matches, copies: Copies, table_of: Integers) -> bool:
     """Return whether one table lists a result twice, under two ids or with and without xG."""
-    rows = np.flatnonzero(~copies.kept & (part == part[copies.keeper]) & matches.played)
-    kept, ids, no_xg = copies.keeper[rows], matches.ids(), np.isnan(matches.home_xg)
+    rows = np.flatnonzero(~copies.kept & (table_of == table_of[copies.kept_row]) & matches.played)
+    kept, ids, no_xg = copies.kept_row[rows], matches.ids(), np.isnan(matches.home_xg)
     return bool(((ids[rows] != ids[kept]) | (no_xg[rows] != no_xg[kept])).any())
 
 
@@ -178,6 +189,6 @@ def _refuse_unmerged_copies(matches: Matches) -> None:
             first, second = (results.describe(rows[twice.argmax()]) for rows in (earlier, later))
             raise InputError(
                 f"one table seems to hold two sources that differ: {first} is listed again as "
-                f"{second}, and would count twice. Give the sources separately, as in "
-                "xgkit.read_matches([first, second]), so that their matches can be paired"
+                f"{second}, and would count twice. Make the rows agree, or give the sources "
+                "separately, as in xgkit.read_matches([first, second])"
             )

@@ -19,7 +19,7 @@ class SourceTable(Generic[_Table_co]):
     name
         The file, for messages.
     layout
-        The provider, or else the headers. Parts with one layout are taken to spell teams alike.
+        The provider, or else the headers. Tables with one layout are assumed to spell teams alike.
     """
 
     name: str

@@ -21,24 +21,24 @@ _Team: TypeAlias = tuple[int, str, int | None]
 
 
 def unify_spellings(
-    matches: Matches, parts: Sequence[SourceTable[Any]], part: Integers, has_xg: Mask
+    matches: Matches, tables: Sequence[SourceTable[Any]], table_of: Integers, has_xg: Mask
 ) -> Matches:
     """Rename teams as the source with most xG, or else the largest, spells them.
 
-    `part` is the place in `parts` of each match's table.
+    `table_of` gives each match's position in `tables`.
     """
-    if len(parts) == 1:
+    if len(tables) == 1:
         return matches
-    layouts = Labels.of(objects([repr(each.layout) for each in parts]))
-    layout = layouts.codes[part]
+    layouts = Labels.of(objects([repr(each.layout) for each in tables]))
+    layout = layouts.codes[table_of]
     first, *others = np.lexsort(
         (layouts.values, -np.bincount(layout), -np.bincount(layout, has_xg))
     )
-    settled = layout == first
+    unified = layout == first
     renamed: dict[str, str] = {}
     for other in others:
-        matches = _respelled(matches, settled, layout == other, renamed)
-        settled |= layout == other
+        matches = _rename_teams(matches, unified, layout == other, renamed)
+        unified |= layout == other
     if renamed:
         pairs = listed([f"{their!r} as {our!r}" for their, our in sorted(renamed.items())])
         warn(f"two sources hold the same matches, but spell teams differently; read {pairs}")
@@ -47,7 +47,7 @@ def unify_spellings(
     return matches.with_teams(*without_typos(teams, "the source").values())
 
 
-def _respelled(matches: Matches, ours: Mask, theirs: Mask, renamed: dict[str, str]) -> Matches:
+def _rename_teams(matches: Matches, ours: Mask, theirs: Mask, renamed: dict[str, str]) -> Matches:
     """Give the teams of `theirs` the names that they have in `ours`, and note each in `renamed`."""
     names = _our_names(matches.take(ours), matches.take(theirs))
     if not names:

@@ -12,77 +12,82 @@ from xgkit.tables.labels import group_rows
 from xgkit.tables.matches import Matches
 from xgkit.tables.shots import Shots
 
+#: Shots in two files that share a chain number are one chain only if this close in minutes.
 _MINUTES_OF_A_CHAIN = 1
 
 
-class Joined(NamedTuple):
+class JoinedShots(NamedTuple):
     """The result of `join_split_matches`.
 
     Attributes
     ----------
     shots
-        Every shot, with chains and counted scores that take in all of a match's pieces.
-    is_piece
-        For each match, whether it seemed a copy but really holds more of the match that is kept.
+        Every shot, with chains and counted scores that take in all of a match's fragments.
+    is_fragment
+        For each match, whether it seemed a copy but holds other shots of the match that is kept.
     wanted
         For each shot, whether to keep it.
     """
 
     shots: Shots
-    is_piece: Mask
+    is_fragment: Mask
     wanted: Mask
 
 
-def join_split_matches(shots: Shots, copies: Copies, same_layout: Mask) -> Joined:
-    """Tell the pieces of a match from its copies. A piece has its match's id and layout."""
+def join_split_matches(shots: Shots, copies: Copies, same_layout: Mask) -> JoinedShots:
+    """Tell a match's fragments from its copies. A fragment has the same id but other shots."""
     match, kept, count = shots.match, copies.kept, len(shots.matches)
-    side = 2 * copies.keeper[match] + shots.away
-    alike, ids = copies.same_way_round(shots.matches), shots.matches.ids()
-    is_piece = np.zeros(count, np.bool_)
-    is_piece[alike] = same_layout[alike] & (ids[alike] == ids[copies.keeper[alike]])
+    side = 2 * copies.kept_row[match] + shots.away
+    alike, ids = copies.with_same_home_team(shots.matches), shots.matches.ids()
+    is_fragment = np.zeros(count, np.bool_)
+    is_fragment[alike] = same_layout[alike] & (ids[alike] == ids[copies.kept_row[alike]])
 
-    # A copy may have other xG or rounder places, but has the same players at the same minutes.
+    # A copy may have revised xG or positions, but has the same players at the same minutes.
     rows = np.argsort(~kept[match], kind="stable")
-    rows = rows[(kept | is_piece)[match[rows]]]
+    rows = rows[(kept | is_fragment)[match[rows]]]
     identity = [side, shots.minute, shots.player.codes]
     seen, seen_exactly = np.zeros((2, len(match)), np.bool_)
     for marks, keys in ((seen, identity), (seen_exactly, [*identity, shots.xg])):
         shot, first = group_rows(key[rows] for key in keys)
         marks[rows] = match[rows[first[shot]]] != match[rows]
-    is_piece &= 2 * np.bincount(match, seen, count) < np.bincount(match, minlength=count)
-    added = is_piece[match] & ~seen_exactly
+    is_fragment &= 2 * np.bincount(match, seen, count) < np.bincount(match, minlength=count)
+    added = is_fragment[match] & ~seen_exactly
     wanted = kept[match] | added
     if added.any():
         shots = replace(
             shots,
-            matches=_with_pieces_goals(shots, copies.keeper, is_piece, added),
-            chain=_chains_across_files(shots, side, copies.keeper, is_piece, wanted),
+            matches=_with_fragment_goals(shots, copies.kept_row, is_fragment, added),
+            chain=_chains_across_files(shots, side, copies.kept_row, is_fragment, wanted),
         )
-    return Joined(shots, is_piece, wanted)
+    return JoinedShots(shots, is_fragment, wanted)
 
 
-def _with_pieces_goals(shots: Shots, keeper: Integers, is_piece: Mask, added: Mask) -> Matches:
-    """Add the pieces' goals to each score that was counted from shots."""
-    pieces = np.flatnonzero(is_piece & shots.score_counted & shots.score_counted[keeper])
+def _with_fragment_goals(
+    shots: Shots, kept_row: Integers, is_fragment: Mask, added: Mask
+) -> Matches:
+    """Add the fragments' goals to each score that was counted from shots."""
+    fragments = np.flatnonzero(is_fragment & shots.score_counted & shots.score_counted[kept_row])
     already_counted = ~added & (shots.is_goal == 1)
-    twice = np.bincount(shots.side, already_counted, 2 * len(keeper)).reshape(-1, 2)
+    twice = np.bincount(shots.side, already_counted, 2 * len(kept_row)).reshape(-1, 2)
     goals = shots.matches.goals.copy()
-    np.add.at(goals, keeper[pieces], (goals - twice)[pieces])
+    np.add.at(goals, kept_row[fragments], (goals - twice)[fragments])
     home_goals, away_goals = goals.T.copy()
     return replace(shots.matches, home_goals=home_goals, away_goals=away_goals)
 
 
 def _chains_across_files(
-    shots: Shots, side: Integers, keeper: Integers, is_piece: Mask, wanted: Mask
+    shots: Shots, side: Integers, kept_row: Integers, is_fragment: Mask, wanted: Mask
 ) -> Integers:
-    """Follow rebounds across files. Two files may use one number for chains at other times."""
+    """Renumber chains across files, since two files may use one number for different chains."""
     match, minute = shots.match, shots.minute
     same_number, first = group_rows([side, shots.chain])
     start = first[same_number]
     apart = (match != match[start]) & ~(np.abs(minute - minute[start]) <= _MINUTES_OF_A_CHAIN)
     chain: Integers = shots.chain + apart * (match + 1) * (np.ptp(shots.chain) + 1)
-    stated = keeper[match[np.isnan(shots.rebound)]]
-    rows = np.flatnonzero(wanted & np.isin(keeper, np.setdiff1d(keeper[is_piece], stated))[match])
+    stated = kept_row[match[np.isnan(shots.rebound)]]
+    rows = np.flatnonzero(
+        wanted & np.isin(kept_row, np.setdiff1d(kept_row[is_fragment], stated))[match]
+    )
     chain[rows] = rebound_chains(
         side[rows], minute[rows], shots.serial[rows], shots.rebound[rows] == 1
     )

@@ -1,4 +1,4 @@
-"""Columns as they arrive, and what a single cell can mean."""
+"""The types of raw columns, and conversions of a cell to text, a number, a flag or an id."""
 
 import math
 import re
@@ -84,7 +84,7 @@ def plain_dates(cells: Cells) -> Dates | None:
 
 
 def first_of_each_run(columns: Sequence[Cells], rows: int) -> tuple[Integers, list[Cells]]:
-    """Find the runs of rows that agree in all `columns`. Return their first rows, and those cells."""
+    """Return the first row of each run of rows that agree in all `columns`, and its cells."""
     prepared = list(map(_comparable, columns))
     starts = run_starts(map(_comparison_key, prepared), rows)
     return starts, [cells[starts] for cells in prepared]
@@ -122,13 +122,13 @@ def is_boolean(cells: Cells) -> bool:
 
 
 def to_name(cell: Any) -> str | None:
-    """Return a cell as trimmed text, without the mark that keeps a spreadsheet from running it."""
+    """Return a cell as trimmed text, without the apostrophe that escapes a formula."""
     if not isinstance(cell, str):
         if isinstance(cell, float) and cell.is_integer():
             return str(int(cell))
         cell = cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
     text: str = cell.strip()
-    if not text.isascii() or "  " in text:  # names that look the same must be the same
+    if not text.isascii() or "  " in text:  # make names that look identical equal
         text = _SPACES.sub(" ", unicodedata.normalize("NFC", text)).strip()
     return text[1:] if text.startswith(_GUARDED_FORMULAS) else text or None
 

@@ -1,4 +1,4 @@
-"""Frames, Parquet files, workbooks and lists of records."""
+"""Parse frames, Parquet files, workbooks and lists of records."""
 
 import io
 import os

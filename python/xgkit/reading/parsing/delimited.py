@@ -1,4 +1,4 @@
-"""CSV, TSV and their relatives."""
+"""Parse delimited text: CSV, TSV and the like."""
 
 import csv
 from collections.abc import Collection, Iterable, Sequence
@@ -14,7 +14,7 @@ from xgkit.reading.parsing.parsed_table import NoTableError, ParsedTable, by_hea
 #: Rows searched for the header, below a title and notes.
 HEADER_SEARCH = 50
 _HEADER_BYTES = 100_000
-_SURELY_A_HEADER = 6
+_ENOUGH_KNOWN_HEADERS = 6
 _DELIMITERS = ",;\t|"
 
 
@@ -23,11 +23,11 @@ def find_header(rows: Iterable[Sequence[object]], mapped: Collection[str]) -> in
     best, place = (0, 0), 0
     for candidate, row in enumerate(rows):
         known = count_known(row, mapped)
-        if known >= _SURELY_A_HEADER:
+        if known >= _ENOUGH_KNOWN_HEADERS:
             return candidate
-        merit = (known, 0) if known > 1 else (0, sum(cell != "" for cell in row))
-        if merit > best:
-            best, place = merit, candidate
+        rank = (known, 0) if known > 1 else (0, sum(cell != "" for cell in row))
+        if rank > best:
+            best, place = rank, candidate
     return place
 
 
@@ -53,12 +53,16 @@ def delimited_table(text: bytes, name: str, mapped: Collection[str]) -> ParsedTa
         raise NoTableError(f"{name} is not a table: its rows are far shorter than its header")
     columns = (TextColumn(table, place, slice(None)) for place in range(len(headers)))
     parsed = ParsedTable(name, by_header(headers, columns), np.arange(len(table)), line)
-    parsed.damage = _swallowed(parsed, table) or _slipped(parsed, table) or _cut_off(parsed, table)
+    parsed.damage = (
+        _describe_open_quote(parsed, table)
+        or _describe_long_row(parsed, table)
+        or _describe_truncation(parsed, table)
+    )
     return parsed
 
 
-def _slipped(parsed: ParsedTable, table: TextTable) -> str | None:
-    """Describe a row whose cells have slipped out of their columns, if there is one."""
+def _describe_long_row(parsed: ParsedTable, table: TextTable) -> str | None:
+    """Describe a row that has more cells than the header, if there is one."""
     if table.first_long_row is None:
         return None
     problem = f"{parsed.place(table.first_long_row)} has more cells than the header"
@@ -68,7 +72,7 @@ def _slipped(parsed: ParsedTable, table: TextTable) -> str | None:
     return f"{problem}; put quotes round any cell that holds the separator"
 
 
-def _swallowed(parsed: ParsedTable, table: TextTable) -> str | None:
+def _describe_open_quote(parsed: ParsedTable, table: TextTable) -> str | None:
     """Describe a row that runs on into the next because of a quote, if there is one."""
     row = table.first_open_quote
     if row is None:
@@ -77,7 +81,7 @@ def _swallowed(parsed: ParsedTable, table: TextTable) -> str | None:
     return f"{place} opens a quote and never closes it; remove the quote"
 
 
-def _cut_off(parsed: ParsedTable, table: TextTable) -> str | None:
+def _describe_truncation(parsed: ParsedTable, table: TextTable) -> str | None:
     """Describe a last row that is incomplete, if it is."""
     width = table.unfinished_width
     named = max((place for place, name in enumerate(table.header, 1) if name.strip()), default=0)

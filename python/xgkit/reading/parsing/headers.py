@@ -1,4 +1,4 @@
-"""The usual names of columns."""
+"""The headers by which each of our columns is recognised."""
 
 import re
 from collections.abc import Iterable

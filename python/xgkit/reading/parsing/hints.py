@@ -1,4 +1,4 @@
-"""The league and season that the name of a file, folder, worksheet or JSON key gives away."""
+"""Infer the league and season from the name of a file, folder, worksheet or JSON key."""
 
 import re
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ def path_hints(path: PurePath) -> Hints:
 
 @lru_cache(maxsize=256)
 def name_hints(name: str, *, whole: bool = False) -> Hints:
-    """Find one league and one season in `name`. With `whole`, other words void them."""
+    """Find one league and one season in `name`. With `whole`, it must have no other words."""
     seasons: set[int] = set()
 
     def take_season(found: re.Match[str]) -> str:
@@ -61,7 +61,7 @@ def _find_league(words: list[str]) -> tuple[str | None, list[str]]:
         for start in range(len(words) - length + 1):
             text = "".join(words[start : start + length])
             league = find_league(text)
-            # "p1" is part one more often than it is Portugal, and "England" is also a team.
+            # "p1" more often means part one than Portugal, and "England" is also a team.
             if not league or (len(text) <= 2 and not text.isupper()):
                 continue
             if plain(text) in COUNTRY_CODES:

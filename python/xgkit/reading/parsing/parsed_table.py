@@ -1,4 +1,4 @@
-"""A table as its source laid it out, which can say where a bad cell is."""
+"""A table under its source's own headers, with methods to convert cells and report bad ones."""
 
 import reprlib
 from collections.abc import Callable, Hashable, Iterable
@@ -52,11 +52,11 @@ class ParsedTable:
     provider
         The publisher whose layout this is. None for a user's own table.
     dayfirst
-        Set where the source settles the order of day and month.
+        Whether the day comes before the month, if the provider's order is known.
     damage
-        What is wrong with the text. It matters only if the table proves to hold data.
+        Describes malformed text. It is raised only if the table holds shots or matches.
     fields
-        The header of each of our columns that has been recognised.
+        The header of each of our columns that has been recognised. Such a column is a *field*.
     mapped
         The fields that the user named.
     row_counts
@@ -90,7 +90,7 @@ class ParsedTable:
 
     @property
     def layout(self) -> Hashable:
-        """What tables from one source have in common."""
+        """The provider, or else the headers: equal for tables that were written the same way."""
         return self.provider or tuple(sorted(self.headers))
 
     @property
@@ -153,7 +153,7 @@ class ParsedTable:
         )
 
     def labels(self, name: str, convert: Callable[[Any], Any] = to_text, rule: str = "") -> Labels:
-        """Return a field, all missing if absent. A cell that `convert` refuses must be `rule`."""
+        """Return a field, all missing if absent. `rule` explains a cell that `convert` refuses."""
         if name not in self:
             return Labels.missing(len(self))
 
@@ -169,7 +169,7 @@ class ParsedTable:
 
         labels = written.map(attempt)
         self.refuse(labels.where(lambda value: value is _REFUSED), name, f"must be {rule}")
-        return labels.map(lambda value: None if value is _REFUSED else value)  # in dropped rows
+        return labels.map(lambda value: None if value is _REFUSED else value)  # no row has it
 
     def numbers(self, name: str, convert: Callable[[Any], float | None] = to_number) -> Floats:
         """Return a field as numbers, with NaN where missing. `convert` reads a cell of text."""
@@ -217,7 +217,9 @@ class ParsedTable:
             f"{self.place(row)}: {column} is {self.quote(name, row)}, but {rule}{more}"
         )
 
-    def lack(self, name: str, problem: str = "", kind: type[InputError] = InputError) -> NoReturn:
+    def refuse_absent(
+        self, name: str, problem: str = "", kind: type[InputError] = InputError
+    ) -> NoReturn:
         """Raise because the field `name` is absent."""
         headers = [
             str(header)[:60]

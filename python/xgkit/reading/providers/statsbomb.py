@@ -19,7 +19,7 @@ _Found = TypeVar("_Found")
 SHOOT_OUT = 5
 _SHOT_TYPES = {"Penalty": "Penalty", "Free Kick": "DirectFreekick", "Corner": "FromCorner"}
 _PLAY_PATTERNS = {"From Corner": "FromCorner", "From Free Kick": "SetPiece"}
-# A play pattern lasts for the whole possession; Understat's set pieces are over in moments.
+# StatsBomb's play pattern covers a whole possession, but Understat's set piece only its start.
 _SET_PIECE_SECONDS = 15
 
 
@@ -40,7 +40,7 @@ def is_matches(document: Any) -> bool:
 
 def match_records(document: list[Record], name: str) -> list[Record]:
     """Return a row in our columns for each match of a matches file."""
-    return _guarded(lambda: list(map(_match, document)), name)
+    return _refusing_incomplete(lambda: list(map(_match, document)), name)
 
 
 def matches_table(document: list[Record], name: str) -> ParsedTable:
@@ -52,10 +52,12 @@ def events_table(
     events: list[Record], name: str, stem: str, matches: Iterable[Record]
 ) -> ParsedTable:
     """Read a match's shots. The file's `stem` is the id to look for among `matches`."""
-    shots = _guarded(lambda: _shots(events), name)
+    shots = _refusing_incomplete(lambda: _shots(events), name)
     if not shots:
         raise NoTableError(f"{name} holds StatsBomb events, but no shots")
-    teams = _guarded(lambda: {event["team"]["name"] for event in events if "team" in event}, name)
+    teams = _refusing_incomplete(
+        lambda: {event["team"]["name"] for event in events if "team" in event}, name
+    )
     match = _find_match(stem, teams, matches)
     if match is None:
         warn(
@@ -73,7 +75,7 @@ def _find_match(stem: str, teams: set[str], matches: Iterable[Record]) -> Record
             if str(match["match_id"]) == stem:
                 return match
             between[match["match_id"]] = match
-    # A file that was renamed can still be placed if its teams met only once.
+    # A renamed file can still be identified if its teams met only once.
     return next(iter(between.values())) if len(between) == 1 and not stem.isdigit() else None
 
 
@@ -83,7 +85,7 @@ def _table(records: list[Record], name: str) -> ParsedTable:
     return table
 
 
-def _guarded(extract: Callable[[], _Found], name: str) -> _Found:
+def _refusing_incomplete(extract: Callable[[], _Found], name: str) -> _Found:
     try:
         return extract()
     except (KeyError, IndexError, TypeError, AttributeError) as error:
@@ -168,7 +170,7 @@ def _shot(event: Record, key_pass: Record | None, follows_shot: bool, seconds: i
 
 
 def _on_pitch(location: list[float] | None) -> tuple[float | None, float | None]:
-    """StatsBomb's y runs from the attacker's left, and ours from the right."""
+    """Convert a location. StatsBomb's y starts at the attacker's left, and ours at the right."""
     if not location:
         return None, None
     x, y = STATSBOMB.x_for_understat(location[0]), STATSBOMB.y_for_understat(location[1])

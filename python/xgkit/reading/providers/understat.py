@@ -1,4 +1,4 @@
-"""Understat, as served and as saved by worldfootballR and soccerdata."""
+"""Understat's data: its own JSON, and the tables that worldfootballR and soccerdata save."""
 
 import html
 from typing import Any

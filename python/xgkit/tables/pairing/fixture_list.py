@@ -1,4 +1,4 @@
-"""A season's matches in the form that pairing compares, and the pairs of rows of two such lists."""
+"""A season's matches in the form that pairing compares, and helpers to compare two seasons."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -56,8 +56,8 @@ def fixture_lists(matches: Matches) -> list[FixtureList]:
     return sorted(map(FixtureList.of, each_season(matches)), key=lambda each: -len(each.rows))
 
 
-def within(ours: Floats, theirs: Floats, distance: float = 0) -> tuple[Integers, Integers]:
-    """Return the places of every pair of values at most `distance` apart. NaN is near nothing."""
+def close_pairs(ours: Floats, theirs: Floats, distance: float = 0) -> tuple[Integers, Integers]:
+    """Return the positions of every pair of values at most `distance` apart, ignoring NaN."""
     order = np.argsort(theirs)
     first = np.searchsorted(theirs[order], ours - distance, "left")
     last = np.searchsorted(theirs[order], ours + distance, "right")
@@ -72,6 +72,6 @@ def within(ours: Floats, theirs: Floats, distance: float = 0) -> tuple[Integers,
     return np.repeat(np.arange(len(ours)), counts), order[places]
 
 
-def agreement(ours: Integers, theirs: Integers) -> Integers:
+def score_agreement(ours: Integers, theirs: Integers) -> Integers:
     """Return 1 where two scores are equal, -1 where they differ and 0 where one is missing."""
     return np.where((ours == NO_SCORE) | (theirs == NO_SCORE), 0, np.where(ours == theirs, 1, -1))

@@ -5,12 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from xgkit._arguments import Floats, Integers
-from xgkit.tables.pairing.fixture_list import NO_SCORE, FixtureList, agreement, within
+from xgkit.tables.pairing.fixture_list import NO_SCORE, FixtureList, close_pairs, score_agreement
 from xgkit.tables.pairing.pair_teams import UNPAIRED
 
-#: Days apart within which two rows are one match: whatever their scores, and unless those differ.
-SAME_DATE, MOVED_DATE = 2, 14
-_UNDATED = 1_000  # as a gap in days: any dated row is preferred
+#: Two rows with the same teams, at most this many days apart, are one match whatever their scores.
+SAME_MATCH_DAYS = 2
+#: Up to this many days apart, they are one match unless their scores differ.
+RESCHEDULED_DAYS = 14
+#: The gap in days that stands for a missing date, so that any dated row is preferred.
+_UNDATED_GAP = 1_000
 
 
 class Links(NamedTuple):
@@ -25,13 +28,13 @@ class Links(NamedTuple):
 def link_rows(ours: FixtureList, theirs: FixtureList, partner: Integers) -> Links:
     """Return the rows that have the same home and away teams, and dates and scores that fit."""
     our_keys, their_keys = _keys(ours.teams, ours), _keys(partner[theirs.teams], ours)
-    i, j = within(our_keys, their_keys)
+    i, j = close_pairs(our_keys, their_keys)
     gap = np.abs(ours.day[i] - theirs.day[j])
     undated = np.isnan(gap)
-    score = agreement(ours.score[i], theirs.score[j])
+    score = score_agreement(ours.score[i], theirs.score[j])
     both_unplayed = (ours.score[i] == NO_SCORE) & (theirs.score[j] == NO_SCORE)
 
-    fits = (gap <= SAME_DATE) | ((gap <= MOVED_DATE) & (score >= 0))
+    fits = (gap <= SAME_MATCH_DAYS) | ((gap <= RESCHEDULED_DAYS) & (score >= 0))
     if same_season(ours, theirs):
         equal = len(np.unique(i[undated & (score > 0)]))
         compared = len(np.unique(i[undated & (score != 0)]))
@@ -43,11 +46,11 @@ def link_rows(ours: FixtureList, theirs: FixtureList, partner: Integers) -> Link
         once = len(np.unique(i)) == len(np.unique(j)) == len(i)
         if once and np.count_nonzero(fits) >= max(5, 0.75 * len(i)):
             fits |= undated | (score > 0)
-        # With no dates and no scores, only the very same list of fixtures shows the same season.
+        # Without dates or scores, two lists are one season only if their fixtures are identical.
         if once and len(ours.rows) == len(theirs.rows) == len(i) and not score.any():
             fits |= undated
 
-    cost = 4 * np.where(undated, _UNDATED, gap) + np.where(both_unplayed, 0, 1 - score)
+    cost = 4 * np.where(undated, _UNDATED_GAP, gap) + np.where(both_unplayed, 0, 1 - score)
     return Links(ours.rows[i[fits]], theirs.rows[j[fits]], cost[fits], score[fits])
 
 
@@ -58,9 +61,9 @@ def closest(links: Links) -> Links:
         least = np.full(rows.max(initial=0) + 1, np.inf)
         np.minimum.at(least, rows, links.cost)
         best &= links.cost == least[rows]
-    # Two dated rows of ours that tie are one match listed twice; undated, they are two meetings.
+    # If two of our rows tie, they are one match listed twice when dated, and ambiguous when not.
     claims = np.bincount(links.theirs, best)[links.theirs]
-    best &= (claims == 1) | (links.cost < 4 * _UNDATED)
+    best &= (claims == 1) | (links.cost < 4 * _UNDATED_GAP)
     return Links._make(field[best] for field in links)
 
 

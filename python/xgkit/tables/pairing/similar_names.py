@@ -1,4 +1,4 @@
-"""Say how alike two spellings of a team are. Likeness is evidence, never proof."""
+"""Measure how alike two spellings of a team are. This alone never pairs two teams."""
 
 import re
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from xgkit._text import without_accents
 
-_STROKED = str.maketrans("øæłđ\u0131", "oaldi")  # letters that Unicode does not decompose
+_PLAIN_LETTERS = str.maketrans("øæłđ\u0131", "oaldi")  # letters that Unicode does not decompose
 
 
 class Likeness(IntEnum):
@@ -21,11 +21,11 @@ class Likeness(IntEnum):
     IDENTICAL = 6  # but for case, accents, spaces and punctuation
 
 
-class _Name(NamedTuple):
+class _ParsedName(NamedTuple):
     words: tuple[str, ...]
     letters: str
     initials: str
-    fragments: frozenset[str]
+    trigrams: frozenset[str]
 
 
 def likeness(ours: str, theirs: str) -> Likeness:
@@ -33,7 +33,7 @@ def likeness(ours: str, theirs: str) -> Likeness:
     a, b = _parse(ours), _parse(theirs)
     if ours == theirs or (a.letters and a.letters == b.letters):
         return Likeness.IDENTICAL
-    if not a.letters or a.fragments.isdisjoint(b.fragments):
+    if not a.letters or a.trigrams.isdisjoint(b.trigrams):
         return Likeness.NONE
     if set(a.words) & set(b.words) and _covers(a, b, _shortens) and _covers(b, a, _shortens):
         return Likeness.ABBREVIATED
@@ -49,17 +49,18 @@ def likeness(ours: str, theirs: str) -> Likeness:
 
 
 @lru_cache(maxsize=8192)
-def _parse(name: str) -> _Name:
+def _parse(name: str) -> _ParsedName:
     # No club's name is this long, and the cost of comparing grows with the square of the length.
     text = without_accents(name[:200])
-    text = re.sub(r"(?<=[aou])e(?=\w)", "", text.translate(_STROKED))  # ü is written u or ue
+    text = re.sub(r"(?<=[aou])e(?=\w)", "", text.translate(_PLAIN_LETTERS))  # ü is written u or ue
     words = tuple(re.findall(r"\d+|[^\W\d_]+", text))
     letters, initials = "".join(words), "".join(word[0] for word in words)
-    fragments = {letters[start : start + 3] for start in range(len(letters))}
-    return _Name(words, letters, initials, frozenset({*fragments, initials[:3]}))
+    trigrams = {letters[start : start + 3] for start in range(len(letters))}
+    return _ParsedName(words, letters, initials, frozenset({*trigrams, initials[:3]}))
 
 
-def _covers(whole: _Name, part: _Name, alike: Callable[[str, str], bool]) -> bool:
+def _covers(whole: _ParsedName, part: _ParsedName, alike: Callable[[str, str], bool]) -> bool:
+    """Return whether every word of `part` is `alike` some word of `whole`."""
     return all(any(alike(word, other) for other in whole.words) for word in part.words)
 
 
@@ -84,7 +85,7 @@ def _hints_at(word: str, other: str) -> bool:
     return _resembles(word, other) or (len(word) <= 3 and word.isalpha() and word[0] == other[0])
 
 
-def _spells_initials(short: _Name, long: _Name) -> bool:
+def _spells_initials(short: _ParsedName, long: _ParsedName) -> bool:
     """Return whether `short` is like QPR or Paris SG."""
     return len(long.words) >= 3 and short.letters in (
         long.initials,

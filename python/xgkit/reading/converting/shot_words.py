@@ -1,4 +1,4 @@
-"""Understat's words for how a shot came about, and the usual words for what became of it."""
+"""The words for a shot's body part, situation, last action, result and side."""
 
 from typing import Any
 
@@ -57,18 +57,18 @@ _SIDES = {"home": 1.0, "h": 1.0, "away": 0.0, "a": 0.0}
 
 
 def standard_word(column: str, cell: Any) -> str | None:
-    """Return Understat's word for a cell of one of `WORDED_DETAILS`. An unknown one stays as written."""
+    """Return Understat's word for a cell of one of `WORDED_DETAILS`, or else the cell's text."""
     text = to_text(cell)
     return text and _WORDS[column].get(plain(text), text)
 
 
 def is_result(cell: Any) -> bool:
-    """Return whether a cell is a usual word for what became of a shot."""
+    """Return whether a cell is a known word for a shot's result."""
     return to_word(cell) in _RESULTS
 
 
 def is_own_goal(cell: Any) -> bool:
-    """Return whether a cell is a usual word for an own goal."""
+    """Return whether a cell is a known word for an own goal."""
     return _RESULTS.get(to_word(cell) or "") == OWN_GOAL
 
 

@@ -1,4 +1,4 @@
-"""Read a folder with a file for each match as one table, since each table has a fixed cost."""
+"""Combine Understat's files of one match each into one table, which is much quicker to check."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,13 +10,13 @@ from xgkit.reading.parsing.parsed_table import ParsedTable
 
 
 @dataclass
-class Batches:
-    """Collects tables of Understat's shots that have their folder, columns and hints in common."""
+class MatchFiles:
+    """Collects tables of one match's shots, and yields one for each folder, header and hints."""
 
     _batches: dict[Hashable, dict[str, ParsedTable]] = field(default_factory=dict)
 
     def take(self, tables: Sequence[ParsedTable]) -> bool:
-        """Keep a file's tables for later if they are the shots of one new match, and say so."""
+        """Collect a file's table if it holds the shots of one new match. Return whether it did."""
         table = tables[0]
         ids = table.columns.get("match_id")
         if tables[1:] or "h_a" not in table.columns or not isinstance(ids, np.ndarray):

@@ -1,4 +1,4 @@
-"""Layouts that need little beyond the usual column names."""
+"""FBref, FiveThirtyEight, FotMob and flattened StatsBomb events, which need little adapting."""
 
 import numpy as np
 
