@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -38,6 +39,12 @@ class TextColumn:
     def __getitem__(self, rows: Integers) -> "TextColumn":
         return TextColumn(self.table, self.place, np.arange(len(self.table))[self.rows][rows])
 
+    @cached_property
+    def labels(self) -> Labels:
+        """The column's distinct texts."""
+        codes, texts = self.table.labels(self.place)
+        return Labels(codes[self.rows], texts)
+
 
 Cells: TypeAlias = TextColumn | Labels | NDArray[Any] | ExtensionArray
 
@@ -46,10 +53,7 @@ def labels_of(cells: Cells) -> Labels:
     """Return the distinct values of any column."""
     if isinstance(cells, Labels):
         return cells
-    if isinstance(cells, TextColumn):
-        codes, texts = cells.table.labels(cells.place)
-        return Labels(codes[cells.rows], texts)
-    return Labels.of(cells)
+    return cells.labels if isinstance(cells, TextColumn) else Labels.of(cells)
 
 
 def plain_numbers(cells: Cells) -> Floats | None:
@@ -172,6 +176,6 @@ def to_id(cell: Any) -> int | str | None:
     """Return an id as an integer if it is written as one, ``501.0`` included, or else as text."""
     if type(cell) is int and abs(cell) < 10**18:
         return cell
-    text = to_text(cell)
+    text = cell if isinstance(cell, str) and cell.isdecimal() else to_text(cell)
     whole = text and _WHOLE.fullmatch(text)
     return int(whole[1]) if whole else text
