@@ -1,6 +1,6 @@
 //! The rating kernels against slow, obvious versions, and on malformed tables.
 
-use xgkit::ratings::{Matches, Moment, Stakes, dynamic};
+use xgkit::ratings::{Matches, Moment, Stakes, dixon_coles, dynamic};
 use xgkit::{Context, Error};
 
 const TEAMS: usize = 7;
@@ -38,52 +38,105 @@ const SETTINGS: dynamic::Settings = dynamic::Settings {
     stakes: Stakes { effect: 0.0, title: 0.0, place: 0.0, reach: 1.0, fade: 1.0 },
 };
 
-/// One match a day, or every few days; every team is in the first season.
+const DIXON_COLES: dixon_coles::Settings = dixon_coles::Settings {
+    half_life: 200.0,
+    xg_weight: 0.6,
+    shrinkage: 1.0,
+    fits_rho: true,
+    strength_precision: 3.0,
+    tempo_precision: 20.0,
+    newcomer_mean: -0.3,
+    xg_stretch: 0.0,
+    stakes: SETTINGS.stakes,
+};
+
+/// At most `MATCHES` matches of one league.
 struct Table {
     day: Vec<i64>,
-    zeros: Vec<i64>,
+    season: Vec<i64>,
     teams: [Vec<i64>; 2],
     neutral: Vec<bool>,
     goals: [Vec<f64>; 2],
-    xg: Vec<f64>,
+    xg: [Vec<f64>; 2],
 }
 
 impl Table {
+    /// One match every few days, all in one season and without xG.
     fn new() -> Self {
         let column = |value: fn(usize) -> usize| (0..MATCHES).map(move |at| value(at) as i64);
         let goals = |value| column(value).map(|goals| goals as f64).collect();
         Self {
             day: column(|at| 3 * at + at % 3).collect(),
-            zeros: vec![0; MATCHES],
+            season: vec![0; MATCHES],
             teams: [
                 column(|at| at % TEAMS).collect(),
                 column(|at| (at + 1 + at / TEAMS % (TEAMS - 1)) % TEAMS).collect(),
             ],
             neutral: (0..MATCHES).map(|at| at % 11 == 0).collect(),
             goals: [goals(|at| at * at % 13 % 5), goals(|at| at * 7 % 17 % 3)],
-            xg: vec![f64::NAN; MATCHES],
+            xg: [vec![f64::NAN; MATCHES], vec![f64::NAN; MATCHES]],
         }
     }
 
-    fn model(&self) -> dynamic::Model<'_> {
-        let matches = Matches {
-            day: &self.day,
-            season: &self.zeros,
-            league: &self.zeros,
-            teams: [&self.teams[0], &self.teams[1]],
-            neutral: &self.neutral,
-            lower_division: &[false; MATCHES],
-            meetings: 2,
-            goals: [&self.goals[0], &self.goals[1]],
-            xg: [&self.xg, &self.xg],
+    /// The same, with xG in the `chosen` matches.
+    fn with_xg(chosen: fn(usize) -> bool) -> Self {
+        let xg = |cycle: usize| {
+            let value = |at| if chosen(at) { 0.2 * (1 + at % cycle) as f64 } else { f64::NAN };
+            (0..MATCHES).map(value).collect()
         };
-        dynamic::Model { matches, odds: None, settings: SETTINGS }
+        Self { xg: [xg(13), xg(9)], ..Self::new() }
     }
 
-    fn forecast(&self) -> xgkit::Result<Vec<f64>> {
-        let mut rates = vec![0.0; 2 * MATCHES];
-        self.model().forecast(&Context::default(), &mut rates).map(|()| rates)
+    /// One season, from each match's day, teams and goals.
+    fn of(games: &[(i64, [usize; 2], [f64; 2])]) -> Self {
+        Self {
+            day: games.iter().map(|game| game.0).collect(),
+            season: vec![0; games.len()],
+            teams: [0, 1].map(|side| games.iter().map(|game| game.1[side] as i64).collect()),
+            neutral: vec![false; games.len()],
+            goals: [0, 1].map(|side| games.iter().map(|game| game.2[side]).collect()),
+            xg: [0, 1].map(|_| vec![f64::NAN; games.len()]),
+        }
     }
+
+    fn matches(&self) -> Matches<'_> {
+        Matches {
+            day: &self.day,
+            season: &self.season,
+            league: &[0; MATCHES][..self.day.len()],
+            teams: [&self.teams[0], &self.teams[1]],
+            neutral: &self.neutral,
+            lower_division: &[false; MATCHES][..self.day.len()],
+            meetings: 2,
+            goals: [&self.goals[0], &self.goals[1]],
+            xg: [&self.xg[0], &self.xg[1]],
+        }
+    }
+
+    fn model(&self, settings: &dynamic::Settings) -> dynamic::Model<'_> {
+        dynamic::Model { matches: self.matches(), odds: None, settings: *settings }
+    }
+
+    /// The day after the last match, as a day of `season`.
+    fn next_day<'a>(&self, season: i64, teams: &'a [i64]) -> Moment<'a> {
+        Moment { day: self.day[self.day.len() - 1] + 1, season, teams, lower_division: false }
+    }
+}
+
+fn forecast(model: &dynamic::Model) -> xgkit::Result<Vec<f64>> {
+    let mut rates = vec![0.0; 2 * model.matches.rows()];
+    model.forecast(&Context::default(), &mut rates).map(|()| rates)
+}
+
+/// The supremacy and openness of each match's forecast.
+fn predictors(model: &dynamic::Model) -> Vec<[f64; 2]> {
+    let rates = forecast(model).unwrap();
+    rates.chunks(2).map(|rates| [(rates[0] / rates[1]).ln(), (rates[0] * rates[1]).ln()]).collect()
+}
+
+#[track_caller]
+fn assert_close(found: f64, expected: f64) {
+    assert!((found - expected).abs() < 1e-6, "{found} against {expected}");
 }
 
 /// A Kalman filter on a full matrix.
@@ -126,8 +179,10 @@ fn dot(one: &[f64], other: &[f64]) -> f64 {
 
 #[test]
 fn the_filter_is_a_textbook_kalman_filter() {
-    let table = Table::new();
-    let ours = table.forecast().unwrap();
+    let table = Table::with_xg(|at| at % 5 > 0);
+    let settings = dynamic::Settings { xg_weight: 0.7, finishing: 0.1, ..SETTINGS };
+    let ours = forecast(&table.model(&settings)).unwrap();
+    let (mut finishing, mut mean_goals, mut mean_xg) = ([0.0; TEAMS], 2.7, 2.7);
     let mut strength = Textbook::new(1 + 2 * TEAMS, 0.27, 0.006);
     let mut tempo = Textbook::new(1 + TEAMS, 0.52, 0.03);
     let mut seen = [false; TEAMS];
@@ -157,17 +212,176 @@ fn the_filter_is_a_textbook_kalman_filter() {
             openness[1 + team] = 1.0;
         }
         let (lead, open) = (dot(&strength.mean, &supremacy), dot(&tempo.mean, &openness));
-        let rates = [lead, -lead].map(|lead| f64::midpoint(open, lead).exp());
+        let rates_at = |lead: f64| [lead, -lead].map(|lead| f64::midpoint(open, lead).exp());
+        let expected = rates_at(lead + 0.1 * (finishing[sides[0]] - finishing[sides[1]]));
         for side in 0..2 {
-            assert!((ours[2 * at + side] - rates[side]).abs() < 1e-10, "match {at}");
+            assert!((ours[2 * at + side] - expected[side]).abs() < 1e-10, "match {at}");
         }
 
-        let [home, away] = [0, 1].map(|side| table.goals[side][at] - rates[side]);
-        let noise = 4.0 / (rates[0] + rates[1]);
+        let [goals, xg] = [&table.goals, &table.xg].map(|sides| [sides[0][at], sides[1][at]]);
+        let (mut shown, mut variance) = (goals, 1.0);
+        if !xg[0].is_nan() {
+            let scaled = xg.map(|xg| xg * mean_goals / mean_xg);
+            mean_goals += 0.002 * (goals[0] + goals[1] - mean_goals);
+            mean_xg += 0.002 * (xg[0] + xg[1] - mean_xg);
+            for (side, team) in sides.into_iter().enumerate() {
+                let luck = goals[side] - scaled[side] - (goals[1 - side] - scaled[1 - side]);
+                finishing[team] += 0.015 * (luck - finishing[team]);
+                shown[side] = 0.7 * scaled[side] + 0.3 * goals[side];
+            }
+            variance = 0.42 + 0.58 * 0.3 * 0.3;
+        }
+        let rates = rates_at(lead);
+        let [home, away] = [0, 1].map(|side| (shown[side] - rates[side]) / variance);
+        let noise = 4.0 * variance / (rates[0] + rates[1]);
         let soft = |score: f64| score * noise / (1.0 + score * score * noise / 16.0).sqrt();
         strength.observe(&supremacy, soft((home - away) / 2.0), noise);
         tempo.observe(&openness, soft(f64::midpoint(home, away)), noise);
     }
+}
+
+#[test]
+fn a_forecast_stretches_strength_by_its_source_and_damps_it_in_open_matches() {
+    let settings = dynamic::Settings { stretch: 1.3, goals_stretch: 1.1, damping: 0.2, ..SETTINGS };
+    for (table, stretch) in [(Table::new(), 1.1), (Table::with_xg(|_| true), 1.3)] {
+        let [plain, ours] = [SETTINGS, settings].map(|each| predictors(&table.model(&each)));
+        for at in (0..MATCHES).filter(|&at| table.neutral[at]) {
+            let [lead, open] = plain[at];
+            assert_close(ours[at][0], stretch * lead * (1.0 - 0.2 * (open - 0.52)));
+            assert_close(ours[at][1], open);
+        }
+    }
+}
+
+#[test]
+fn a_summer_adds_doubt_and_draws_ratings_back() {
+    let games: Vec<_> = (0..60)
+        .map(|at| (at as i64, [at % TEAMS, (at + 2) % TEAMS], [(at % 4) as f64, (at % 3) as f64]))
+        .collect();
+    let (first_season, mut table) = (Table::of(&games[..30]), Table::of(&games));
+    table.season[30..].fill(1);
+    let settings = dynamic::Settings {
+        class_summer: 0.03,
+        class_reversion: 0.4,
+        tempo_carry: 0.8,
+        ..SETTINGS
+    };
+    let everyone: Vec<_> = (0..TEAMS as i64).collect();
+    let estimate = |table: &Table, season| {
+        let moment = table.next_day(season, &everyone);
+        table.model(&settings).estimate(&Context::default(), &moment, 0.0).unwrap()
+    };
+    let centred = |all: &[f64], team: usize| all[team] - all.iter().sum::<f64>() / TEAMS as f64;
+    let (last_year, before, after) =
+        (estimate(&first_season, 0), estimate(&table, 1), estimate(&table, 2));
+    for team in 0..TEAMS {
+        let [then, now] = [&last_year, &before].map(|each| centred(&each.mean[..TEAMS], team));
+        let long_run = (0.75 * then + now) / 1.75;
+        assert_close(after.mean[team], 0.6 * now + 0.4 * long_run);
+        assert_close(after.mean[TEAMS + team], 0.8 * centred(&before.mean[TEAMS..][..TEAMS], team));
+        let diagonal = team * (before.mean.len() + 1);
+        assert_close(after.covariance[diagonal], before.covariance[diagonal] + 0.03);
+    }
+}
+
+#[test]
+fn only_a_team_promoted_to_a_top_division_starts_weak() {
+    let table = Table::new();
+    let model = table.model(&dynamic::Settings { newcomer_mean: -0.3, ..SETTINGS });
+    for (season, lower_division, expected) in [(0, false, 0.0), (1, false, -0.3), (1, true, 0.0)] {
+        let moment = Moment { lower_division, ..table.next_day(season, &[99]) };
+        assert_close(model.estimate(&Context::default(), &moment, 1.0).unwrap().mean[0], expected);
+        let fit = dixon_coles::fit(&Context::default(), &table.matches(), &DIXON_COLES, &moment);
+        assert_close(fit.unwrap().parameters[TEAMS], expected);
+    }
+}
+
+#[test]
+fn exact_odds_set_the_next_forecast_and_the_result_then_moves_it() {
+    let table = Table::of(&[(0, [0, 1], [3.0, 0.0]), (1, [0, 1], [f64::NAN; 2])]);
+    let settings =
+        dynamic::Settings { odds_noise: 1e-9, odds_tempo_noise: 1e-9, form_days: 1e9, ..SETTINGS };
+    let after = |class_reaction, form_reaction| {
+        let model = table.model(&dynamic::Settings { class_reaction, form_reaction, ..settings });
+        predictors(&dynamic::Model { odds: Some(&[[2.0, 1.0], [0.5, 4.0]]), ..model })[1]
+    };
+    let [lead, open] = after(0.0, 0.0);
+    assert_close(lead, f64::ln(2.0 / 1.0));
+    assert_close(open, f64::ln(2.0 * 1.0));
+    // Each side is one goal from its rate, which is softened by the limit of four deviations.
+    let surprise = 1.0 / f64::sqrt(1.0 + 4.0 / 3.0 / 16.0);
+    assert_close(after(0.01, 0.0)[0], lead + 2.0 * 0.01 * surprise);
+    assert_close(after(0.0, 0.02)[0], lead + 2.0 * 0.02 * surprise);
+}
+
+#[test]
+fn the_stakes_follow_the_table_of_the_days_before() {
+    const SIZE: usize = 14;
+    const ROUNDS: usize = 2 * (SIZE - 1);
+    let mut games = Vec::new();
+    let mut circle: [usize; SIZE] = std::array::from_fn(|team| team);
+    for round in 0..ROUNDS {
+        for at in 0..SIZE / 2 {
+            let mut teams = [circle[at], circle[SIZE - 1 - at]];
+            teams.rotate_left(round / (SIZE - 1));
+            let goals =
+                teams.map(|team| ((team * 5 + games.len() * 7) % 11 % (2 + team / 5)) as f64);
+            games.push((round as i64, teams, goals));
+        }
+        circle[1..].rotate_right(1);
+    }
+    let table = Table::of(&games);
+    let stakes = Stakes { effect: 0.8, title: 1.6, place: 0.2, reach: 2.3, fade: 7.0 };
+    let [with, without] = [stakes, SETTINGS.stakes]
+        .map(|stakes| predictors(&table.model(&dynamic::Settings { stakes, ..SETTINGS })));
+
+    for (at, &(day, teams, _)) in games.iter().enumerate() {
+        let mut points = [0.0_f64; SIZE];
+        for (_, teams, goals) in games.iter().filter(|game| game.0 < day) {
+            for side in 0..2 {
+                let result = goals[side].total_cmp(&goals[1 - side]) as i32 + 1;
+                points[teams[side]] += [0.0, 1.0, 3.0][result as usize];
+            }
+        }
+        let (mut ranked, left) = (points, ROUNDS as f64 - day as f64);
+        ranked.sort_by(|one, other| other.total_cmp(one));
+        let [home, away] = teams.map(|team| {
+            let near = |place: usize| {
+                let (last_in, first_out) = (ranked[place - 1], ranked[place]);
+                let gap = points[team] - if points[team] >= last_in { first_out } else { last_in };
+                let deviations = gap / (2.3 * left.sqrt());
+                if gap.abs() > 3.0 * left { 0.0 } else { (-deviations.powi(2) / 2.0).exp() }
+            };
+            let places: f64 = [2, 3, 4, 5, 6, 7, SIZE - 2].map(near).iter().sum();
+            let at_stake = 1.6 * near(1) + 0.2 * places + near(SIZE - 3);
+            at_stake / at_stake.hypot(1.0) * (-(left - 1.0) / 7.0).exp()
+        });
+        let expected = if at < games.len() / 2 { 0.0 } else { 0.8 * (home - away) };
+        assert_close(with[at][0] - without[at][0], expected);
+    }
+}
+
+#[test]
+fn dixon_coles_stretches_strengths_by_the_share_of_xg_in_them() {
+    let settings = dixon_coles::Settings { half_life: f64::INFINITY, ..DIXON_COLES };
+    let table = Table::with_xg(|at| at % 3 == 0);
+    let [plain, stretched] = [0.0, 0.3].map(|xg_stretch| {
+        let settings = dixon_coles::Settings { xg_stretch, ..settings };
+        let moment = table.next_day(0, &[]);
+        dixon_coles::fit(&Context::default(), &table.matches(), &settings, &moment).unwrap()
+    });
+    for (at, (plain, found)) in plain.parameters.iter().zip(stretched.parameters).enumerate() {
+        assert_close(found, plain * if at < TEAMS { 1.0 + 0.3 * 0.6 / 3.0 } else { 1.0 });
+    }
+}
+
+#[test]
+fn dixon_coles_forgets_a_promotion_at_the_pace_of_a_result() {
+    let mut table = Table::of(&[(0, [0, 1], [f64::NAN; 2]), (300, [0, 2], [f64::NAN; 2])]);
+    table.season[1] = 1;
+    let moment = Moment { day: 500, ..table.next_day(1, &[]) };
+    let fit = dixon_coles::fit(&Context::default(), &table.matches(), &DIXON_COLES, &moment);
+    assert_close(fit.unwrap().parameters[2], -0.3 / 2.0);
 }
 
 #[test]
@@ -177,13 +391,13 @@ fn malformed_tables_are_refused() {
         |table| table.day[MATCHES - 1] = i64::MAX,
         |table| table.teams[1][5] = -1,
         |table| table.goals[0][5] = -1.0,
-        |table| table.xg[5] = f64::INFINITY,
+        |table| table.xg[0][5] = f64::INFINITY,
         |table| table.neutral.truncate(5),
     ];
     for (number, fault) in faults.into_iter().enumerate() {
         let mut table = Table::new();
         fault(&mut table);
-        assert!(table.forecast().is_err(), "fault {number}");
+        assert!(forecast(&table.model(&SETTINGS)).is_err(), "fault {number}");
     }
 }
 
@@ -192,7 +406,10 @@ fn a_moment_must_follow_every_match() {
     let table = Table::new();
     let estimate = |day| {
         let moment = Moment { day, season: 0, teams: &[0, 99], lower_division: false };
-        table.model().estimate(&Context::default(), &moment, 1.0).map(|found| found.mean.len())
+        table
+            .model(&SETTINGS)
+            .estimate(&Context::default(), &moment, 1.0)
+            .map(|found| found.mean.len())
     };
     let last = table.day[MATCHES - 1];
     assert!(matches!(estimate(last), Err(Error::OutOfRange { name: "day", .. })));

@@ -48,6 +48,56 @@ fn assert_share(count: u64, n_sims: u64, probability: f64) {
 }
 
 #[test]
+fn a_table_counts_the_matches_at_its_venue_and_is_in_the_order_of_its_criterion() {
+    let sides = round_robin(9, 1);
+    let goals: Vec<_> =
+        (0..2 * sides.0.len() as u64).map(|index| (substream(2, index) % 4) as i64).collect();
+    let deductions = [0, 0, 9, 0, 0, 0, 2, 0, 0];
+    // The goals for and against in each of a team's matches at a venue.
+    let scores = |team: usize, venue| {
+        let mut scores = Vec::new();
+        for (at, score) in goals.chunks(2).enumerate() {
+            if sides.0[at] == team as i64 && venue != Venue::Away {
+                scores.push([score[0], score[1]]);
+            } else if sides.1[at] == team as i64 && venue != Venue::Home {
+                scores.push([score[1], score[0]]);
+            }
+        }
+        scores
+    };
+    let worth = |criterion, [ours, theirs]: [i64; 2]| match criterion {
+        Criterion::Points => 3 * i64::from(ours > theirs) + i64::from(ours == theirs),
+        Criterion::GoalDifference => ours - theirs,
+        Criterion::GoalsAgainst => -theirs,
+        Criterion::Wins | Criterion::AwayWins => i64::from(ours > theirs),
+        _ => ours,
+    };
+    for (first, venue, counted) in [
+        (Criterion::Points, Venue::All, Venue::All),
+        (Criterion::Points, Venue::Home, Venue::Home),
+        (Criterion::Points, Venue::Away, Venue::Away),
+        (Criterion::GoalDifference, Venue::All, Venue::All),
+        (Criterion::GoalsFor, Venue::All, Venue::All),
+        (Criterion::GoalsAgainst, Venue::All, Venue::All),
+        (Criterion::Wins, Venue::All, Venue::All),
+        (Criterion::AwayWins, Venue::All, Venue::Away),
+        (Criterion::AwayGoals, Venue::All, Venue::Away),
+    ] {
+        let rules = Rules { first, ..Rules::new(&[]) };
+        let league =
+            League { goals: &goals, deductions: &deductions, ..unplayed(9, &sides, &rules) };
+        let table = standings(&league, venue).unwrap();
+        let mut order: Vec<usize> = (0..9).collect();
+        order.sort_by_key(|&team| {
+            let total: i64 = scores(team, counted).iter().map(|&score| worth(first, score)).sum();
+            deductions[team] * i64::from(first == Criterion::Points) - total
+        });
+        let places: Vec<_> = order.iter().map(|&team| table[team].place).collect();
+        assert_eq!(places, [0, 1, 2, 3, 4, 5, 6, 7, 8], "{first:?} at {venue:?}");
+    }
+}
+
+#[test]
 fn certain_fixtures_end_in_the_order_of_the_real_table() {
     let mut draws = (0..).map(|index| substream(1, index));
     let mut below = |limit: usize| (draws.next().unwrap() % limit as u64) as usize;

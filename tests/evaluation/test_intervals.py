@@ -6,7 +6,7 @@ from scipy import stats
 from support.forecasters import Fixed, fixtures
 
 import xgkit as xk
-from xgkit.evaluation.intervals import mean_interval, yield_interval
+from xgkit.evaluation.intervals import _t_quantile, mean_interval, yield_interval
 from xgkit.evaluation.multiple_testing import corrected_yields, critical_value
 
 
@@ -66,8 +66,15 @@ def test_gap_intervals_cover(days, shared):
 def test_with_one_match_a_day_the_gap_interval_is_students():
     sums = np.random.default_rng(2).normal(size=(1, 9))
     expected = stats.ttest_1samp(sums[0], 0).confidence_interval()
-    assert np.ravel(mean_interval(sums, np.ones(9))) == pytest.approx(expected, abs=1e-4)
+    assert np.ravel(mean_interval(sums, np.ones(9))) == pytest.approx(expected, abs=1e-9)
     assert np.isnan(mean_interval(sums[:, :3], np.ones(3))).all()
+
+
+@pytest.mark.parametrize("z", [1.0, 1.96, 2.8, 4.0])
+def test_the_t_quantile_equals_scipy(z):
+    freedom = np.array([3, 3.4, 8, 29.5, 1_000, 1e6])
+    expected = stats.t.isf(stats.norm.sf(z), freedom)
+    np.testing.assert_allclose(_t_quantile(z, freedom), expected, rtol=1e-8)
 
 
 def test_the_best_of_many_fools_the_plain_interval_but_not_the_corrected():

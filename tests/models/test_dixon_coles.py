@@ -7,6 +7,8 @@ from scipy import optimize, stats
 from support.leagues_to_rate import PROBABILITIES, league, name, unplayed
 
 import xgkit as xk
+from xgkit import _core
+from xgkit.models.settings import DIXON_COLES
 
 TABLE = league(8, 2, seed=3).assign(neutral=lambda table: table.index % 9 == 0)
 
@@ -63,10 +65,13 @@ def test_standard_errors_are_those_of_the_numerical_hessian():
     hessian = [
         [f(x + i + j) - f(x + i - j) - f(x - i + j) + f(x - i - j) for i in steps] for j in steps
     ]
-    errors = np.sqrt(np.linalg.inv(np.array(hessian) / 4e-8).diagonal())
+    covariance = np.linalg.inv(np.array(hessian) / 4e-8)
+    errors, centring = np.sqrt(covariance.diagonal()), np.eye(8) - 1 / 8
+    defence_errors = np.sqrt((centring @ covariance[7:15, 7:15] @ centring).diagonal())
     ours = fit.ratings.set_index("team").loc[f.teams[:-1]]
     np.testing.assert_allclose(ours["attack"], x[:7], atol=1e-4)
     np.testing.assert_allclose(ours["attack_se"], errors[:7], rtol=1e-3)
+    np.testing.assert_allclose(ours["defence_se"], defence_errors[:7], rtol=1e-3)
     np.testing.assert_allclose(
         fit.leagues.loc[0, ["home_advantage_se", "rho_se"]].tolist(), errors[-2:], 1e-3
     )
@@ -79,6 +84,20 @@ def test_fits_fractional_xg():
     ours = fit.predict(TABLE["home_team"], TABLE["away_team"], neutral=TABLE["neutral"])
     # The stretch of strengths moves the ratio of the rates, and leaves their product.
     np.testing.assert_allclose(ours["home_rate"] * ours["away_rate"], home * away, rtol=1e-3)
+
+
+def test_scores_and_concedes_are_the_rates_against_an_average_team():
+    fit = xk.DixonColes().fit(TABLE)
+    teams = fit.ratings.query("current")
+    average = stats.gmean(teams["scores"])
+    rates = fit.predict(teams["team"].iloc[0], teams["team"][1:], neutral=True)["home_rate"]
+    np.testing.assert_allclose(rates, teams["scores"].iloc[0] * teams["concedes"][1:] / average)
+
+
+@pytest.mark.parametrize(("weight", "source"), [(0, "goals"), (1, "xg")])
+def test_a_blend_runs_from_goals_to_xg(weight, source):
+    blend = xk.DixonColes(xg_weight=weight).predict(TABLE)
+    assert blend.equals(xk.DixonColes(source).predict(TABLE))
 
 
 def test_a_daily_refit_equals_a_fit_of_the_days_before():
@@ -96,6 +115,8 @@ def test_without_rho_it_is_plain_poisson():
     poisson = xk.outcome_probabilities(forecast["home_rate"], forecast["away_rate"])
     np.testing.assert_allclose(forecast[PROBABILITIES], poisson, atol=1e-14)
     assert "rho" not in forecast
+    fit = xk.DixonColes(rho=False).fit(TABLE)
+    assert fit.leagues.loc[0, ["rho", "rho_se"]].tolist() == [0, 0]
 
 
 def test_shrinkage_pulls_ratings_together():
@@ -115,6 +136,15 @@ def test_tiny_tables_give_valid_fits(count, shrinkage):
     np.testing.assert_allclose(chances.sum(axis=1), 1)
 
 
+def test_a_fit_that_stops_short_says_so(monkeypatch):
+    kernel = _core.dixon_coles_fit
+    monkeypatch.setattr(
+        _core, "dixon_coles_fit", lambda *args: kernel(*args) | {"converged": False}
+    )
+    with pytest.warns(xk.DataWarning, match="the fit of Test League stopped short"):
+        assert not xk.DixonColes().fit(TABLE).converged
+
+
 def test_warns_of_groups_that_never_met():
     other = league(4, 1).replace({"Team": "Club"}, regex=True).drop(columns="match_id")
     with pytest.warns(xk.DataWarning, match="2 groups that never met .9 with 'Team 000', 4 with"):
@@ -129,10 +159,26 @@ def test_an_unseen_team_is_a_newcomer_and_is_reported():
     assert fit.predict("team 003", name(1))["home_team"][0] == name(3)
 
 
+@pytest.mark.parametrize(
+    ("title", "strength"), [("Premier League", DIXON_COLES.newcomer_mean), ("Championship", 0)]
+)
+def test_an_unseen_team_is_below_average_only_in_a_top_division(title, strength):
+    fit = xk.DixonColes().fit(TABLE.assign(league=f"ENG-{title}"))
+    with pytest.warns(xk.DataWarning, match="rated as a newcomer"):
+        rates = fit.predict("Unseen", fit.ratings.query("current")["team"], neutral=True)
+    assert np.log(rates["home_rate"] / rates["away_rate"]).mean() == pytest.approx(strength)
+
+
+def test_fixtures_are_not_counted_as_matches_of_the_fit():
+    fit = xk.DixonColes().fit(unplayed(TABLE, TABLE.index % 10 == 0))
+    assert fit.leagues["matches"].tolist() == [(TABLE.index % 10 != 0).sum()]
+
+
 def test_leagues_are_fitted_apart():
     other = league(4, 1, title="Other League").assign(neutral=False)
     fit = xk.DixonColes().fit(pd.concat([TABLE, other]))
     assert fit.leagues["rho"].tolist() == [xk.DixonColes().fit(t).rho for t in (other, TABLE)]
+    assert fit.log_likelihood == pytest.approx(fit.leagues["log_likelihood"].sum())
     with pytest.raises(xk.InputError, match="its own rho"):
         _ = fit.rho
     with pytest.raises(xk.InputError, match="pass league="):

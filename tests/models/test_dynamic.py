@@ -1,10 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support.leagues_to_rate import league, name, odds, rate_error
+from support.leagues_to_rate import PROBABILITIES, league, name, odds, rate_error
 
 import xgkit as xk
 from xgkit.models.default_model import best_model
+from xgkit.models.settings import MARKET, RESULTS
 from xgkit.odds.prices import sharpest_odds
 from xgkit.reading.load import load_matches
 
@@ -17,6 +18,21 @@ def test_xg_and_then_odds_each_help():
     runs = [(False, goals), (False, TABLE), (True, TABLE)]
     errors = [rate_error(TABLE, xk.DynamicRatings(market).predict(t)) for market, t in runs]
     assert errors == sorted(errors, reverse=True)
+
+
+@pytest.mark.parametrize(("market", "rho"), [(False, RESULTS.rho), (True, MARKET.rho)])
+def test_forecasts_correct_the_low_scores(market, rho):
+    forecast = xk.DynamicRatings(market).predict(TABLE)
+    expected = xk.outcome_probabilities(forecast["home_rate"], forecast["away_rate"], rho)
+    np.testing.assert_allclose(forecast[PROBABILITIES], expected)
+    assert set(forecast["rho"]) == {rho}
+
+
+def test_forecasts_settle_on_odds_that_never_change():
+    chances = np.array([0.45, 0.28, 0.27])
+    table = league(8, 3).assign(**odds("b365", chances / 1.04))
+    forecast = xk.DynamicRatings(market=True).predict(table)[PROBABILITIES]
+    np.testing.assert_allclose(forecast[-40:].mean(), chances, atol=0.007)
 
 
 def test_odds_are_ignored_without_the_market():
@@ -50,6 +66,16 @@ def test_each_match_takes_its_sharpest_odds_and_stale_pinnacle_last():
     table.loc[5, "b365_home"] = np.nan
     chosen = 1 / 1.04 / sharpest_odds(load_matches(table).timeline(), "1x2")[:, 0]
     np.testing.assert_allclose(chosen, [0.5, 0.4, 0.4, 0.4, 0.3, 0.5])
+
+
+@pytest.mark.parametrize(
+    ("total", "believed"), [(0.89, False), (0.91, True), (1.29, True), (1.31, False)]
+)
+def test_odds_are_passed_over_if_their_margin_is_unbelievable(total, believed):
+    table = TABLE[:20].assign(pinnacle_home=3.0, pinnacle_draw=3.0, pinnacle_away=3.0)
+    table.loc[0, ["pinnacle_home", "pinnacle_draw", "pinnacle_away"]] = 3 / total
+    chosen = sharpest_odds(load_matches(table), "1x2")[0]
+    np.testing.assert_allclose(chosen, 3 / total if believed else table[B365].iloc[0])
 
 
 def test_totals_odds_set_the_total():
@@ -117,3 +143,9 @@ def test_best_model_uses_the_market_where_recent_results_have_odds():
     assert not best_model(timeline, "Test League", day=timeline.day[0]).market
     old = TABLE.assign(b365_home=TABLE["b365_home"].where(TABLE["season"] == 2010))
     assert not best_model(load_matches(old).timeline()).market
+
+
+@pytest.mark.parametrize(("priced", "market"), [(29, False), (30, True)])
+def test_a_third_of_the_results_with_odds_is_enough(priced, market):
+    table = TABLE[:90].assign(b365_home=TABLE["b365_home"][:priced])
+    assert best_model(load_matches(table).timeline()).market == market

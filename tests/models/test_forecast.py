@@ -29,6 +29,28 @@ def test_fixtures_get_the_best_model_with_fair_odds_and_edges():
     np.testing.assert_allclose(forecast[EDGES], chances.to_numpy() * FIXTURES[B365].to_numpy() - 1)
 
 
+def test_over_2_5_is_the_sum_of_those_scorelines():
+    row = xk.forecast(TABLE).iloc[0]
+    grid = xk.scoreline_grid(row["home_rate"], row["away_rate"], rho=row["rho"])
+    under = sum(chance for score, chance in np.ndenumerate(grid) if sum(score) < 2.5)
+    assert row["p_over_2_5"] == pytest.approx(1 - under)
+
+
+def test_a_users_rates_and_rho_stay_with_their_rows():
+    class Oracle:
+        name = "oracle"
+
+        def predict(self, matches):
+            rates = {f"{side}_rate": matches[f"true_{side}_rate"] for side in ("home", "away")}
+            return pd.DataFrame(rates).assign(rho=-0.1)
+
+    forecast = xk.forecast(TABLE.sample(frac=1, random_state=0), Oracle())
+    expected = xk.outcome_probabilities(
+        FIXTURES["true_home_rate"], FIXTURES["true_away_rate"], -0.1
+    )
+    np.testing.assert_allclose(forecast[PROBABILITIES], expected)
+
+
 def test_each_league_gets_its_own_best_model():
     bare = TABLE.drop(columns=B365).assign(league="Bare League", match_id=TABLE.index.astype(str))
     forecast = xk.forecast(pd.concat([TABLE, bare]))
@@ -78,7 +100,18 @@ def test_a_fixture_needs_no_date():
     table = TABLE.assign(date=TABLE["date"].mask(TABLE.index == FIXTURES.index[-1]))
     undated = xk.forecast(table).query("date.isna()")
     assert undated["match_id"].tolist() == [FIXTURES["match_id"].iloc[-1]]
-    assert undated[PROBABILITIES].notna().all(axis=None)
+    next_day = TABLE.dropna()["date"].max() + pd.Timedelta(days=1)
+    dated = xk.forecast(table.fillna({"date": next_day})).set_index("match_id")
+    np.testing.assert_allclose(
+        undated[PROBABILITIES], dated.loc[undated["match_id"], PROBABILITIES]
+    )
+
+
+def test_a_pairing_is_of_the_league_that_both_teams_were_in_last():
+    table = pd.concat([league(4, 1, title="Old League"), FULL])
+    pairing = {"home": name(1), "away": name(2)}
+    assert xk.forecast(table, **pairing)["league"][0] == "Test League"
+    assert xk.forecast(table, **pairing, league="Old League")["league"][0] == "Old League"
 
 
 def test_a_league_without_results_gets_no_edges():

@@ -73,6 +73,11 @@ def test_a_league_without_goals_is_forecast_as_goalless(matches):
     assert forecasts.p_draw.iloc[-1] == 1
 
 
+def test_rates_stop_at_the_limit(matches):
+    forecasts = xk.RollingPoisson("goals").predict(matches.assign(home_goals=999, away_goals=999))
+    assert forecasts[["home_rate", "away_rate"]].max().tolist() == [xk.limits.MAX_RATE] * 2
+
+
 def test_an_xg_model_needs_xg(matches):
     with pytest.raises(xk.InputError, match="source='goals'"):
         xk.RollingPoisson().predict(matches.drop(columns=["home_xg", "away_xg"]))

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support.leagues import synthetic_season
+from support.leagues import results, synthetic_season
 
 import xgkit as xk
 
@@ -22,6 +22,16 @@ def test_mean_points_equal_xpts_within_sampling_error(real_shots, rebounds):
     assert 0.75 < np.std(scores) < 1.25
 
 
+@pytest.mark.parametrize(("rebounds", "chances"), [("chain", [0.75]), ("independent", [0.5, 0.5])])
+def test_a_shot_and_its_rebound_are_one_chance_unless_independent(rebounds, chances):
+    shots = pd.DataFrame(
+        {"match_id": 1, "team": list("AAB"), "xg": [0.5, 0.5, 0.9], "chain": [1, 1, 2]}
+    )
+    replay = xk.replay_season(shots, seed=1, rebounds=rebounds)
+    mean = replay.summary.set_index("team").points_mean["A"]
+    assert mean == pytest.approx(xk.expected_points(chances, [0.9]).home_xpts, abs=0.02)
+
+
 def test_how_unusual_a_total_was():
     shots = pd.DataFrame(
         {"match_id": 1, "team": ["<A>", "B"], "xg": [0.05, 0.5], "side": ["home", "away"]}
@@ -36,6 +46,26 @@ def test_how_unusual_a_total_was():
     assert "&lt;A&gt;" in replay._repr_html_()
     with pytest.raises(xk.InputError, match="no team"):
         replay.verdict("C")
+
+
+def test_a_verdict_finds_a_team_whatever_its_case_and_accents():
+    level = results(("Alavés", "Köln", 1, 1), home_xg=1.0, away_xg=1.0)
+    replay = xk.replay_season(level, 1_000, seed=1)
+    assert replay.verdict("ALAVES") == replay.verdict("Alavés")
+    assert replay.verdict("koln").startswith("Köln took 1 point")
+    assert replay.verdict("koln").endswith("nothing unusual.")
+
+
+def test_an_awarded_match_keeps_its_score():
+    match = results(("A", "B", 2, 0), home_xg=2.0, away_xg=0.5)
+    summary = xk.replay_season(match, 100, seed=1, awarded={("A", "B"): (0, 3)}).summary
+    assert summary.set_index("team").points_mean.to_dict() == {"B": 3, "A": 0}
+
+
+def test_a_match_with_xg_and_no_score_is_not_replayed_beside_those_with_one():
+    matches = results(("A", "B", 2, 0), ("B", "A", None, None), home_xg=2.0, away_xg=0.5)
+    both, first = (xk.replay_season(each, 100, seed=1) for each in (matches, matches[:1]))
+    assert both.points.equals(first.points)
 
 
 def test_a_match_without_xg_keeps_its_score_and_adds_no_luck():
@@ -55,6 +85,8 @@ def test_the_newest_season_is_the_default_and_leagues_are_never_mixed():
     both = pd.concat([synthetic_season(year=2029), SEASON])
     assert xk.replay_season(both, 10).season == 2030
     assert xk.replay_season(both, 10, season="2029/30").season == 2029
+    bare = synthetic_season(year=2031).drop(columns=["home_xg", "away_xg"])
+    assert xk.replay_season(pd.concat([both, bare]), 10).season == 2030
     with pytest.raises(xk.InputError, match="league="):
         xk.replay_season(both.assign(league=np.where(both.season == 2029, "Old", "New")))
     with pytest.raises(xk.InputError, match="no match has xG"):

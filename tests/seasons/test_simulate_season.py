@@ -41,6 +41,8 @@ def test_the_result_adds_up():
     assert summary.points.tolist() == table.points[summary.team].tolist()
     assert summary[["title", "top_4", "relegation"]].sum().tolist() == pytest.approx([1, 4, 1])
     np.testing.assert_allclose([odds.positions.sum(axis=0), odds.positions.sum(axis=1)], 1)
+    np.testing.assert_allclose(summary.position_mean, odds.positions @ np.arange(1, 11))
+    np.testing.assert_allclose(summary.points_mean, odds.points @ odds.points.columns.to_numpy())
     for team, low, high in summary[["team", "points_low", "points_high"]].to_numpy():
         assert (
             odds.points.loc[team, low + 1 : high - 1].sum()
@@ -57,6 +59,12 @@ def test_as_of_uses_nothing_from_that_day_on_and_row_order_is_nothing(model):
         simulate(MATCHES, model, DAY), simulate(SO_FAR.sample(frac=1, random_state=1), model)
     )
     pd.testing.assert_frame_equal(MATCHES, untouched)
+
+
+def test_a_season_is_under_way_until_the_morning_after_its_last_day():
+    last = MATCHES.date[MATCHES.season == 2030].max()
+    assert simulate(MATCHES, as_of=last).season == 2030
+    assert simulate(MATCHES, as_of=last + pd.Timedelta(days=1)).season == 2031
 
 
 def test_as_of_hides_odds_and_the_users_own_columns():
@@ -106,8 +114,24 @@ def test_fixtures_are_filled_in_on_request_and_missed_aloud(ids):
 
 
 def test_a_hole_in_a_season_that_goes_on_is_only_a_warning():
-    with pytest.warns(xk.DataWarning, match="lacks 1 of the fixtures"):
-        simulate(SO_FAR.drop(index=100))
+    for rows in ([100], [100, 101]):
+        with pytest.warns(xk.DataWarning, match=f"lacks {len(rows)} of the fixtures"):
+            simulate(SO_FAR.drop(index=rows))
+    with pytest.raises(xk.InputError, match="lacks 3 of the fixtures"):
+        simulate(SO_FAR.drop(index=[100, 101, 102]))
+
+
+def test_a_short_list_is_only_a_warning_if_the_user_rated_every_fixture():
+    with pytest.warns(xk.DataWarning, match="lacks 30 of the fixtures"):
+        simulate(SO_FAR[:-30].assign(home_rate=1.0, away_rate=1.0))
+
+
+def test_six_teams_may_be_a_group_only_if_all_of_them_meet():
+    group = synthetic_season(6)[:15]
+    with pytest.warns(xk.DataWarning, match="lacks 15 of the fixtures"):
+        simulate(group)
+    with pytest.raises(xk.InputError, match="lacks 16 of the fixtures"):
+        simulate(group[:-1])
 
 
 def test_results_alone_of_a_longer_format_are_not_final_odds():
@@ -157,6 +181,18 @@ def test_zones():
 
 
 @pytest.mark.parametrize(
+    ("teams", "top", "down"), [(4, 2, 1), (9, 2, 1), (13, 4, 1), (14, 4, 2), (19, 4, 2), (20, 4, 3)]
+)
+def test_the_usual_zones_grow_with_the_league(teams, top, down):
+    chain = results(*[(f"Team {n}", f"Team {n + 1}", 1, 0) for n in range(teams - 1)])
+    assert simulate(chain, fill_fixtures=False).zones == {
+        "title": (1, 1),
+        f"top_{top}": (1, top),
+        "relegation": (teams - down + 1, teams),
+    }
+
+
+@pytest.mark.parametrize(
     ("change", "options", "message"),
     [
         ({}, {"zones": {"up": (1, 11)}}, "zone 'up'"),
@@ -192,6 +228,15 @@ def test_odds_over_time_are_reruns_that_end_in_the_real_table():
     pd.testing.assert_frame_equal(rerun, simulate(MATCHES, as_of=days[5]).summary)
     assert set(over_time.played[over_time.date == days[0]]) == {0}
     assert over_time.title[over_time.date == days[-1]].tolist() == [1] + [0] * 9
+
+
+def test_odds_over_time_use_the_model_and_the_friday_after_each_result():
+    days = pd.to_datetime(["2030-08-02", "2030-08-17"])  # a Friday and a Saturday
+    matches, model = results(("A", "B", 1, 0), ("B", "A", 0, 2), date=days), xk.DixonColes()
+    over_time = xk.title_odds_over_time(matches, model, n_sims=4_000, seed=1)
+    assert over_time.date.dt.day.unique().tolist() == [2, 9, 18]
+    rerun = simulate(matches, model, "2030-08-09").summary
+    assert over_time.points_mean[2:4].tolist() == rerun.points_mean.tolist()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak in Linux's units")

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from support.charts import words
 from support.leagues import synthetic_season
 
 import xgkit as xk
@@ -52,6 +53,42 @@ def test_deductions_do_not_count_as_bad_luck():
     assert docked.points_mae == pytest.approx(
         dict(xk.correlate(xk.league_table(season)))["points_mae"]
     )
+
+
+@pytest.fixture(scope="module")
+def lacking_xg():
+    """Return a table in which Team 00 lacks the xG of two matches, and two rivals of one each."""
+    season = synthetic_season()
+    rows = season.index[season.home_team == "Team 00"][:2]
+    return xk.league_table(season.assign(home_xg=season.home_xg.drop(rows)))
+
+
+any_flags = pytest.mark.parametrize(
+    "change",
+    [
+        lambda table: table,
+        lambda table: table.drop(columns="flag"),
+        lambda table: table.assign(flag=""),
+        lambda table: table.assign(flag="9 matches without xG"),
+    ],
+    ids=["kept", "dropped", "emptied", "reworded"],
+)
+
+
+@any_flags
+def test_r_does_not_depend_on_the_flags(lacking_xg, change):
+    with pytest.warns(xk.DataWarning, match="^1 team-seasons? (is|are) left out"):
+        found = xk.correlate(change(lacking_xg))
+    rest = lacking_xg[lacking_xg.team != "Team 00"]
+    assert (found.n, found.points_r) == pytest.approx((9, rest.points.corr(rest.xpts)))
+
+
+@any_flags
+def test_a_charts_stars_do_not_depend_on_the_flags(lacking_xg, change):
+    shown = words(xk.plot.luck(change(lacking_xg), pyplot=False))
+    starred = [f"{team}*" in shown for team in lacking_xg.team]
+    assert starred == (lacking_xg.matches_without_xg > 0).tolist()
+    assert sum(starred) == 3
 
 
 def test_a_table_without_xg_is_refused():

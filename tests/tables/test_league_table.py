@@ -7,6 +7,8 @@ import pytest
 from support.leagues import results, synthetic_season, unplayed_from
 
 import xgkit as xk
+from xgkit import _core
+from xgkit.standings.official_season import LeagueResults
 
 SEASON = synthetic_season()
 THREE = results(("A", "B", 2, 0), ("B", "C", 1, 1), ("C", "A", 0, 1), home_xg=1.0, away_xg=1.0)
@@ -44,6 +46,11 @@ def test_a_small_table_in_full():
     assert (top.xpts, top.luck) == pytest.approx((xpts, 6 - xpts))
 
 
+def test_wins_draws_and_losses_are_counted():
+    table = xk.league_table(THREE).set_index("team")[["won", "drawn", "lost"]]
+    assert table.T.to_dict("list") == {"A": [2, 0, 0], "B": [0, 1, 1], "C": [0, 1, 1]}
+
+
 def test_row_order_and_kind_of_frame_change_nothing():
     matches = pd.concat([SEASON, synthetic_season(year=2031)], ignore_index=True)
     untouched, table = matches.copy(), xk.league_table(matches)
@@ -56,7 +63,7 @@ def test_row_order_and_kind_of_frame_change_nothing():
 def test_goals_alone_give_a_plain_table():
     table = xk.league_table(THREE[["home_team", "away_team", "home_goals", "away_goals"]])
     assert table.points.tolist() == [6, 1, 1]
-    assert not {"xpts", "luck", "xposition"} & set(table)
+    assert not {"xpts", "luck", "xposition", "matches_without_xg"} & set(table)
 
 
 def test_shots_without_scores_give_the_expected_columns():
@@ -73,6 +80,20 @@ def test_a_season_without_xg_has_missing_xpts_beside_one_with():
     assert (
         table.xpts.isna().tolist() == table.xposition.isna().tolist() == [True] * 10 + [False] * 10
     )
+    assert table.matches_without_xg.tolist() == [18] * 10 + [0] * 10
+    assert table.matches_without_xg.dtype == np.int64
+
+
+@pytest.mark.parametrize("venue", ["all", "home", "away"])
+def test_the_last_column_counts_each_teams_played_matches_without_xg(venue):
+    matches = unplayed_from(SEASON, "2030-11-09")
+    matches = matches.assign(away_xg=matches.away_xg.mask(matches.index % 7 == 0))
+    table = xk.league_table(matches, venue=venue)
+    lacking = matches[matches.home_goals.notna() & matches.away_xg.isna()]
+    sides = lacking[["home_team", "away_team"] if venue == "all" else [f"{venue}_team"]]
+    expected = [(sides == team).to_numpy().sum() for team in table.team]
+    assert table.columns[-1] == "matches_without_xg"
+    assert table.matches_without_xg.tolist() == expected
 
 
 def test_home_and_away_tables_add_up_to_the_whole():
@@ -83,6 +104,15 @@ def test_home_and_away_tables_add_up_to_the_whole():
     )
     pd.testing.assert_frame_equal(home + away, whole)
     assert home.xg_for.sum() == pytest.approx(SEASON.home_xg.sum())
+
+
+def test_the_kernel_refuses_an_unknown_venue():
+    home, away, goals, deductions = map(np.array, ([0], [1], [2, 0], [0, 0]))
+    league = LeagueResults(home, away, goals, deductions, xk.LeagueRules())
+    assert _core.standings(league, "away")["played"].tolist() == [0, 1]
+    for venue in ("neutral", "Home", ""):
+        with pytest.raises(xk.InputError, match=f'venue is "{venue}", but must be one of'):
+            _core.standings(league, venue)
 
 
 @pytest.mark.parametrize(
@@ -105,6 +135,12 @@ def test_deductions_move_the_table_but_not_luck(deductions):
     last, before = xk.league_table(THREE, deductions=deductions).iloc[-1], xk.league_table(THREE)
     assert (last.team, last.points, last.deduction, last.pitch_points) == ("A", 0, 6, 6)
     assert last.luck == before.luck[0]
+
+
+def test_deductions_and_awarded_scores_find_teams_whatever_their_case_and_accents():
+    matches = results(("Alavés", "Koln", 1, 0))
+    table = xk.league_table(matches, deductions={"ALAVES": 2}, awarded={("alaves", "Köln"): (0, 3)})
+    assert table.set_index("team").points.to_dict() == {"Koln": 3, "Alavés": -2}
 
 
 @pytest.mark.parametrize("key", [("A", "B"), ("A", "B", 2030), 71])
@@ -174,6 +210,12 @@ def test_a_big_league_that_starts_late_or_pauses_is_flagged():
     assert set(flags(paused).values()) == {"no results from 2031-02-25 to 2031-04-04"}
 
 
+def test_a_winter_break_is_no_pause():
+    england = synthetic_season(20).assign(league="EPL").query("date < '2031-02-01'")
+    delay = pd.to_timedelta(35 * (england.date > "2030-12-18"), "D")
+    assert flags(england.assign(date=england.date + delay)) == {}
+
+
 def test_one_clubs_matches_flag_its_rivals():
     own = SEASON[(SEASON.home_team == "Team 00") | (SEASON.away_team == "Team 00")]
     assert list(flags(own).values()) == ["16 matches missing"] * 9
@@ -215,3 +257,4 @@ def test_correlate_leaves_out_points_that_have_no_xpts_and_warns_of_part_seasons
 def test_a_season_cut_short_is_flagged_once_the_next_has_begun():
     matches = pd.concat([SEASON[:80], synthetic_season(year=2031)])
     assert set(flags(matches, season=2030).values()) == {"2 matches missing"}
+    assert flags(unplayed_from(matches, "2031-07-01"), season=2030) == {}
