@@ -119,8 +119,9 @@ class Scorer:
 
     def applied(self, table: _Table) -> "_Table | Shots":
         """Return `table`, with the model's xG if one was asked for."""
-        from xgkit.reading.load import load_shots
-
         if not self.xg_model:
             return table
-        return load_shots(self.model().add_xg(table.to_frame(), **self.arguments()))
+        from xgkit.reading.load import load_shots
+        from xgkit.xg.model import with_model_xg
+
+        return with_model_xg(load_shots(table), self.model(), **self.arguments())

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-import xgkit as xk
 from xgkit.cli.parsing import items, pairs
 from xgkit.competitions.leagues import league_name
 from xgkit.competitions.seasons import season_year
@@ -116,11 +115,11 @@ class Data:
     def _cached(
         self, seasons: list[int], leagues: list[str] | None = None, *, shots: bool = False
     ) -> "Matches | Shots":
-        from xgkit.reading.load import load_table
+        from xgkit.downloading.read_cache import cached_table
 
         if not self.leagues or not seasons:
             raise InputError("give files or folders, or --league and --season to read a download")
-        return load_table(xk.read_cache(leagues or self.leagues, seasons, shots=shots))
+        return cached_table(leagues or self.leagues, seasons, shots=shots)
 
     def _chosen(self, table: "Matches | Shots", *, history: bool) -> "Matches | Shots":
         """Keep the chosen leagues and seasons, and with `history` the seasons before those."""

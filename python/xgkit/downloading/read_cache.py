@@ -22,6 +22,7 @@ from xgkit.reading.merging.source_table import SourceTable
 from xgkit.tables.labels import Labels
 from xgkit.tables.matches import Matches
 from xgkit.tables.schema import all_odds_columns
+from xgkit.tables.shots import Shots
 
 
 def read_cache(
@@ -59,6 +60,18 @@ def read_cache(
     InputError
         If a season, or some of its shots, are not in the cache. The message says what to download.
     """
+    return cached_table(league, season, shots=shots, source=source, cache_dir=cache_dir).to_frame()
+
+
+def cached_table(
+    league: Leagues,
+    season: Seasons,
+    *,
+    shots: bool = False,
+    source: SiteName | None = None,
+    cache_dir: str | os.PathLike[str] | None = None,
+) -> Matches | Shots:
+    """Return what `read_cache` does, as a checked table."""
     shots = as_flag("shots", shots)
     seasons, cache = as_seasons(league, season), Cache(cache_dir)
     sites = SITE_NAMES if source is None else (as_choice("source", source, SITE_NAMES),)
@@ -67,13 +80,13 @@ def read_cache(
     match_lists = {each: _find_match_list(cache, each, sites, shots) for each in seasons}
     if shots:
         paths = [path for each in match_lists.items() for path in _shot_paths(cache, *each)]
-        return load_shots(paths).to_frame()
+        return load_shots(paths)
     fixtures = _read_fixtures(cache)
     tables = {
         str(each): _matches_with_odds(cache, each, file, fixtures)
         for each, file in match_lists.items()
     }
-    return _merged(tables).to_frame()
+    return _merged(tables)
 
 
 def _find_match_list(

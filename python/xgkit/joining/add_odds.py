@@ -1,6 +1,5 @@
 """`add_odds`: pair the matches of two tables, and copy the odds across."""
 
-import reprlib
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -11,6 +10,7 @@ from xgkit._arguments import Floats, Integers
 from xgkit.errors import InputError
 from xgkit.joining.problems import report_conflicts, report_doubts, report_unpaired
 from xgkit.reading.load import Source, load_matches
+from xgkit.tables.find_names import as_aliases
 from xgkit.tables.matches import Matches
 from xgkit.tables.pairing.pair_rows import Links
 from xgkit.tables.pairing.pair_tables import pair_tables
@@ -87,19 +87,10 @@ def _spellings(
     aliases: Mapping[str, str] | None, ours: Matches, theirs: Matches
 ) -> set[tuple[str, str]]:
     """Return the aliases as (our name, their name), whichever way round each was written."""
-    if aliases is None:
-        return set()
-    if not isinstance(aliases, Mapping) or not all(
-        isinstance(name, str) for pair in aliases.items() for name in pair
-    ):
-        raise InputError(
-            f"aliases is {reprlib.repr(aliases)}, but must map names in the odds to names in the "
-            "matches, such as {'Wolves': 'Wolverhampton Wanderers'}"
-        )
     our_names, their_names = set(ours.teams_present), set(theirs.teams_present)
     return {
         (value, key) if key in their_names and value in our_names else (key, value)
-        for key, value in aliases.items()
+        for key, value in as_aliases(aliases).items()
     }
 
 

@@ -47,6 +47,10 @@ class FrameStyle:
         whole = len(rows) == len(self.index) and (np.diff(rows) > 0).all()
         return self.index if whole else self.index.take(rows)
 
+    def row_label(self, rows: Integers, row: int) -> object:
+        """Return the label of one of `rows`, or without an index its position as given."""
+        return int(rows[row]) if self.index is None else self.index[rows[row]]
+
     def frame(
         self, columns: Mapping[Any, Any], rows: Integers, fresh: Collection[str] = ()
     ) -> pd.DataFrame:

@@ -301,8 +301,7 @@ class Matches:
 
     def row_label(self, row: int | np.integer[Any]) -> object:
         """Return the index label by which the user knows a match."""
-        given = int(self.rows[row])
-        return given if self.style.index is None else self.style.index[given]
+        return self.style.row_label(self.rows, int(row))
 
     def pairing(self, row: int | np.integer[Any]) -> str:
         """Name a match's teams."""

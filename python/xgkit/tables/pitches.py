@@ -44,7 +44,7 @@ def _interpolate(points: ArrayLike, lines: list[float], onto: list[float]) -> Fl
     return moved
 
 
-METRES = Markings(105, 68, (5.5, 11, 16.5), (3.66, 9.16, 20.16))
-OPTA = Markings(100, 100, (5.8, 11.5, 17), (4.8, 13.2, 28.9))
-STATSBOMB = Markings(120, 80, (6, 12, 18), (4, 10, 22))
-UNDERSTAT = Markings(1, 1, (0.058, 0.115, 0.17), (0.048, 0.132, 0.289))
+METRES: Markings = Markings(105, 68, (5.5, 11, 16.5), (3.66, 9.16, 20.16))
+OPTA: Markings = Markings(100, 100, (5.8, 11.5, 17), (4.8, 13.2, 28.9))
+STATSBOMB: Markings = Markings(120, 80, (6, 12, 18), (4, 10, 22))
+UNDERSTAT: Markings = Markings(1, 1, (0.058, 0.115, 0.17), (0.048, 0.132, 0.289))

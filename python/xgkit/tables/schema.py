@@ -29,7 +29,15 @@ MATCH_COLUMNS = (*MATCH_KEYS, "home_xg", "away_xg")
 FIGURES = ("home_goals", "away_goals", "home_xg", "away_xg")
 SHOT_COLUMNS = (*MATCH_KEYS, "side", "team", "player", "minute", "xg", "is_goal", "chain")
 #: Columns that a table of shots has only where its source knows them.
-SHOT_DETAILS = ("x", "y", "body_part", "situation", "last_action", "goalkeeper_x", "goalkeeper_y")
+SHOT_DETAILS: tuple[str, ...] = (
+    "x",
+    "y",
+    "body_part",
+    "situation",
+    "last_action",
+    "goalkeeper_x",
+    "goalkeeper_y",
+)
 #: Those of them that hold words. The others are positions on the pitch.
 WORDED_DETAILS = ("body_part", "situation", "last_action")
 

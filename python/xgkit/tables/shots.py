@@ -1,7 +1,9 @@
 """A checked table of shots, as arrays."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from operator import call
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +14,7 @@ from xgkit._text import listed
 from xgkit.errors import InputError
 from xgkit.tables.frames import FrameStyle, flag_array, stack_columns, whole_if_complete
 from xgkit.tables.labels import Labels
-from xgkit.tables.lazy import take_rows
+from xgkit.tables.lazy import Lazy, LazyColumns, take_rows
 from xgkit.tables.matches import Matches
 from xgkit.tables.schema import MATCH_KEYS, SHOT_COLUMNS, SHOT_DETAILS, SIDES
 
@@ -134,6 +136,10 @@ class Shots:
         matches, details, extras = self.matches.detached(), dict(self.details), dict(self.extras)
         return replace(self, matches=matches, details=details, extras=extras, style=matches.style)
 
+    def row_label(self, row: int) -> object:
+        """Return the index label by which the user knows a shot."""
+        return self.style.row_label(self.rows, row)
+
     def require(self, *names: str) -> Self:
         """Return the table, or refuse it if one of these columns has no value at all."""
         for name in names:
@@ -148,19 +154,30 @@ class Shots:
                 raise InputError(f"this needs {name}, but the table has none{advice}")
         return self
 
+    def columns(self) -> Mapping[Hashable, Any]:
+        """Return the columns of the shots table, each made when it is first used."""
+        keys = Lazy(self.matches.key_columns)
+        makers: dict[Hashable, Callable[[], Any]] = {
+            **{name: partial(lambda key: keys()[key][self.match], name) for name in MATCH_KEYS},
+            "side": lambda: Labels(self.away.astype(np.int64), SIDES),
+            "team": lambda: self.team,
+            "player": lambda: self.player,
+            "minute": lambda: whole_if_complete(self.minute),
+            "xg": lambda: self.xg,
+            "is_goal": lambda: flag_array(self.is_goal),
+            "chain": lambda: self.chain,
+            **{
+                name: partial(self.details.get, name)
+                for name in SHOT_DETAILS
+                if name in self.details
+            },
+        }
+        if self.matches.neutral is not None:
+            makers["neutral"] = lambda: self.matches.is_neutral[self.match]
+        return LazyColumns(
+            lambda: makers | {name: partial(self.extras.get, name) for name in self.extras}, call
+        )
+
     def to_frame(self) -> pd.DataFrame:
         """Return the shots table that users hold."""
-        columns = {name: column[self.match] for name, column in self.matches.key_columns().items()}
-        columns |= {
-            "side": Labels(self.away.astype(np.int64), SIDES),
-            "team": self.team,
-            "player": self.player,
-            "minute": whole_if_complete(self.minute),
-            "xg": self.xg,
-            "is_goal": flag_array(self.is_goal),
-            "chain": self.chain,
-        }
-        columns |= {name: self.details[name] for name in SHOT_DETAILS if name in self.details}
-        if self.matches.neutral is not None:
-            columns["neutral"] = self.matches.neutral[self.match]
-        return self.style.frame({**columns, **self.extras}, self.rows, fresh=MATCH_KEYS)
+        return self.style.frame(self.columns(), self.rows, fresh=MATCH_KEYS)

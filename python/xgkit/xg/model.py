@@ -3,7 +3,7 @@
 import os
 import reprlib
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import resources
 from typing import Self
@@ -15,6 +15,7 @@ from xgkit._display import Displayed
 from xgkit._files import write_atomically
 from xgkit.errors import InputError
 from xgkit.reading.load import Source, load_shots
+from xgkit.tables.shots import Shots
 from xgkit.xg import storage
 from xgkit.xg.categories import DETAILS
 from xgkit.xg.coordinates import Pitch, PitchLike
@@ -185,8 +186,7 @@ class XGModel(Displayed):
         InputError
             As for `predict` and `read_shots`.
         """
-        table = load_shots(shots).require("x", "y").to_frame()
-        return table.assign(xg=self.predict(table, pitch=pitch, strict=strict))
+        return with_model_xg(load_shots(shots), self, pitch=pitch, strict=strict).to_frame()
 
     def evaluate(
         self, shots: Source, *, pitch: PitchLike = "understat", strict: bool = True
@@ -232,6 +232,11 @@ class XGModel(Displayed):
             return [title]
         used = [encoder.name for encoder in self._network.encoders if encoder.levels]
         return [title, f"uses {', '.join(['location', *used])}"]
+
+
+def with_model_xg(shots: Shots, model: XGModel, *, pitch: PitchLike, strict: bool) -> Shots:
+    """Return checked shots with a model's xG in place of any that they had."""
+    return replace(shots, xg=model.predict(shots.require("x", "y"), pitch=pitch, strict=strict))
 
 
 def _extra_columns(extra: str | Sequence[str]) -> list[str]:

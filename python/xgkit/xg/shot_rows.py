@@ -29,6 +29,7 @@ from xgkit.reading.parsing.parsed_table import ParsedTable
 from xgkit.tables.draft import Draft
 from xgkit.tables.labels import Labels
 from xgkit.tables.schema import SHOT_DETAILS, NumberRule
+from xgkit.tables.shots import Shots
 
 #: The header keys of the columns that every model reads.
 _MODEL_HEADERS = {
@@ -79,13 +80,19 @@ class ShotRows:
 
     @classmethod
     def _of_source(cls, source: Source, extra: Collection[str]) -> Self:
-        def is_wanted(header: str) -> bool:
+        def is_wanted(header: Hashable) -> bool:
             key = header_key(header)
             return key in _MODEL_HEADERS or key in map(header_key, extra)
 
         if _is_table_file(source):
             return cls.of_file(open_one_table(source, Options()), Options())
-        if isinstance(source, pd.DataFrame):
+        if isinstance(source, Shots):
+            every, length = source.columns(), len(source)
+            used: dict[Hashable, Cells | None] = {
+                name: every[name] for name in every if is_wanted(name)
+            }
+            parsed = ParsedTable("the table", used, np.arange(length), source.row_label)
+        elif isinstance(source, pd.DataFrame):
             parsed, length = frame_table(source), len(source)
         elif isinstance(source, Mapping):
             parsed = _dict_table(source)
@@ -94,7 +101,7 @@ class ShotRows:
             length = max(map(len, columns.values()), default=0)
             parsed = ParsedTable("the table", columns, np.arange(length), int)
         else:  # several tables, whose matches have to be merged
-            return cls._of_source(load_shots(source).to_frame(), extra)
+            return cls._of_source(load_shots(source), extra)
         recognise(parsed, {}, "shots")
         parsed.fields.pop("match_id", None)  # a draft would copy the ids, which no model needs
         return cls(parsed, draft_shots(parsed, Options()), length)
