@@ -37,7 +37,7 @@ REFUSED = object()
 def _sandbox(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shake")
     with MockSources() as server, pytest.MonkeyPatch.context() as patch:
-        patch.setattr(http, "turn", lambda *_: contextlib.nullcontext())
+        patch.setattr(http, "rate_limited", lambda *_: contextlib.nullcontext())
         for name, value in server.environment(folder / "cache").items():
             patch.setenv(name, value)
         calls()["download"]()

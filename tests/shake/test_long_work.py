@@ -69,7 +69,7 @@ signal.signal(signal.SIGVTALRM, lambda *_: signal.raise_signal(signal.SIGINT))
 signal.signal(signal.SIGINT, signal.default_int_handler)
 for call in {ENDLESS}:
     try:
-        signal.setitimer(signal.ITIMER_PROF, 5), signal.setitimer(signal.ITIMER_VIRTUAL, 0.3)
+        signal.setitimer(signal.ITIMER_PROF, 5), signal.setitimer(signal.ITIMER_VIRTUAL, 0.08)
         eval("lambda: " + call)()
     except KeyboardInterrupt:
         print("stopped")

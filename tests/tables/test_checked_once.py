@@ -1,5 +1,7 @@
 """A public call checks each table that it is given once, and leaves the user's frame alone."""
 
+from unittest.mock import Mock
+
 import pandas as pd
 import pytest
 
@@ -36,12 +38,12 @@ CALLS = {
 @pytest.mark.parametrize("call", CALLS)
 @pytest.mark.filterwarnings("ignore::xgkit.DataWarning")
 def test_a_frame_is_checked_once_and_not_changed(call, monkeypatch):
-    checks, check_table = [], load.check_table
-    monkeypatch.setattr(load, "check_table", lambda *given: checks.append(1) or check_table(*given))
+    check_table = Mock(wraps=load.check_table)
+    monkeypatch.setattr(load, "check_table", check_table)
     table, run = CALLS[call]
     given = table.copy()
     run(given)
-    assert len(checks) == 1
+    assert check_table.call_count == 1
     pd.testing.assert_frame_equal(given, table)
 
 
