@@ -97,11 +97,18 @@ fn check(network: &Network, shots: &Shots, count: usize) -> Result<()> {
     shots.numbers.iter().try_for_each(|numbers| check_length("numbers", numbers.len(), count))
 }
 
+/// What one code of one input adds to a shot.
+struct Level<S: Simd> {
+    weights: Hidden<S>,
+    /// Its bit in the index of [`Network::intercepts`], if it is a recorded detail.
+    recorded: u8,
+}
+
 /// The weights as aligned vectors, with each column's rows in the order of its codes.
 struct Loaded<S: Simd> {
     bias: Hidden<S>,
     location: [Hidden<S>; FEATURES],
-    levels: Vec<Vec<Hidden<S>>>,
+    levels: Vec<Vec<Level<S>>>,
     slopes: Vec<Hidden<S>>,
     output: Hidden<S>,
     intercepts: [f64; 1 << DETAILS],
@@ -110,13 +117,17 @@ struct Loaded<S: Simd> {
 impl<S: Simd> Loaded<S> {
     #[inline(always)]
     fn new(simd: S, network: &Network, shots: &Shots) -> Self {
-        let by_code = |(rows, lookup): (&&[Row], &&[u16])| {
-            lookup.iter().map(|&level| load(simd, &rows[usize::from(level)])).collect()
+        let by_code = |(input, (rows, lookup)): (usize, (&&[Row], &&[u16]))| {
+            let level = |&level: &u16| Level {
+                weights: load(simd, &rows[usize::from(level)]),
+                recorded: if input < DETAILS && level != 0 { 1 << input } else { 0 },
+            };
+            lookup.iter().map(level).collect()
         };
         Self {
             bias: load(simd, network.bias),
             location: network.location.map(|row| load(simd, &row)),
-            levels: network.levels.iter().zip(shots.lookups).map(by_code).collect(),
+            levels: network.levels.iter().zip(shots.lookups).enumerate().map(by_code).collect(),
             slopes: network.slopes.iter().map(|row| load(simd, row)).collect(),
             output: load(simd, network.output),
             intercepts: network.intercepts,
@@ -138,18 +149,14 @@ fn score_block<S: Simd>(simd: S, network: &Loaded<S>, shots: &Shots, first: usiz
         }
     }
 
-    let mut pattern = [0; BLOCK];
-    for (bit, (codes, lookup)) in shots.codes.iter().zip(shots.lookups).take(DETAILS).enumerate() {
-        for (pattern, &code) in pattern.iter_mut().zip(&codes[first..][..count]) {
-            *pattern |= usize::from(lookup[usize::from(code)] != 0) << bit;
-        }
-    }
-
+    let mut sums = [0.0; BLOCK];
     let mut log_odds = [0.0; BLOCK];
     for shot in 0..count {
-        let mut hidden = network.bias;
-        for (codes, rows) in shots.codes.iter().zip(&network.levels) {
-            add(&mut hidden, &rows[usize::from(codes[first + shot])], 1.0);
+        let (mut hidden, mut recorded) = (network.bias, 0);
+        for (codes, levels) in shots.codes.iter().zip(&network.levels) {
+            let level = &levels[usize::from(codes[first + shot])];
+            add(&mut hidden, &level.weights, 1.0);
+            recorded |= level.recorded;
         }
         for (numbers, row) in shots.numbers.iter().zip(&network.slopes) {
             add(&mut hidden, row, numbers[first + shot]);
@@ -157,11 +164,13 @@ fn score_block<S: Simd>(simd: S, network: &Loaded<S>, shots: &Shots, first: usiz
         for (column, row) in location.iter().zip(&network.location) {
             add(&mut hidden, row, column[shot]);
         }
-        let total = f64::from(output(simd, hidden, &network.output));
-        log_odds[shot] =
-            (total + network.intercepts[pattern[shot]]).clamp(-MAX_LOG_ODDS, MAX_LOG_ODDS);
+        sums[shot] = output(simd, hidden, &network.output);
+        log_odds[shot] = network.intercepts[usize::from(recorded)];
     }
 
+    for (log_odds, sum) in log_odds.iter_mut().zip(sums) {
+        *log_odds = (f64::from(sum) + *log_odds).clamp(-MAX_LOG_ODDS, MAX_LOG_ODDS);
+    }
     for lanes in log_odds.as_chunks_mut::<8>().0 {
         *lanes = exp(simd, f64x8::from_slice(simd, lanes)).into();
     }

@@ -27,7 +27,7 @@ def check_shots(draft: Draft) -> Shots:
     grouped = group_shots(draft)
     own_goal, is_goal = draft.columns["own_goal"], draft.numbers("is_goal")
     minute, xg = draft.numbers("minute"), draft.numbers("xg")
-    places = check_places(draft)
+    places = _check_places(draft)
     if "xg" not in draft and "x" not in draft:
         draft.origin.refuse_absent("xg", "has no xg column, and no x and y to compute it from")
     if "xg" in draft and own_goal.any():
@@ -74,7 +74,7 @@ def check_shots(draft: Draft) -> Shots:
     return shots if is_shot.all() else shots.take(np.flatnonzero(is_shot))
 
 
-def check_places(draft: Draft) -> dict[str, Floats]:
+def _check_places(draft: Draft) -> dict[str, Floats]:
     """Return those columns of positions on the pitch that the table has."""
     draft.has_both("x", "y")
     names = (name for name in SHOT_DETAILS if name not in WORDED_DETAILS)

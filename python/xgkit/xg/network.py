@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from xgkit import _core
 from xgkit._arguments import Floats
 from xgkit.xg.categories import DETAILS, Codes
@@ -89,6 +91,6 @@ class Network:
     def xg(self, shots: ShotFeatures) -> Floats:
         """Return the xG of every row. An own goal's is 0."""
         xg = _core.shot_xg(self.arrays, self.encode(shots))
-        xg[shots.penalty] = self.penalty_xg
-        xg[shots.own_goal] = 0
+        xg[np.flatnonzero(shots.penalty)] = self.penalty_xg
+        xg[np.flatnonzero(shots.own_goal)] = 0
         return xg

@@ -9,8 +9,7 @@ import numpy as np
 
 from xgkit import _core
 from xgkit._arguments import Floats, Mask, as_flag
-from xgkit.tables.check_shots import check_places
-from xgkit.tables.draft import Draft, Origin
+from xgkit.tables.draft import Draft
 from xgkit.xg.categories import DETAILS, Categories
 from xgkit.xg.coordinates import PENALTY_SPOT, Pitch, off_pitch, pitches_containing
 from xgkit.xg.encoders import Feature, Form
@@ -56,31 +55,32 @@ class ShotFeatures:
     @classmethod
     def of(cls, shots: ShotRows, extra: Mapping[str, Form], pitch: Pitch, strict: bool) -> Self:
         """Check the shots' positions against the pitch, and gather the details and `extra`."""
-        origin, places = shots.draft.origin, check_places(shots.draft)
-        x, y = _on_pitch(origin, places, pitch, "x", "y")
+        draft = shots.draft
+        x, y = _on_pitch(draft, pitch, "x", "y")
         depth, offset = pitch.depth(x), pitch.offset(y)
-        details = _details(shots.draft)
+        details = _details(draft)
         penalty, own_goal = _penalties(depth, offset, *details), shots.own_goal
         needs_position = ~(penalty | own_goal)
         for name, coordinates in (("x", x), ("y", y)):
             rule = "only a penalty can do without its location; fill it in or drop the row"
-            origin.refuse(np.isnan(coordinates) & needs_position, name, rule)
+            draft.origin.refuse(np.isnan(coordinates) & needs_position, name, rule)
         if as_flag("strict", strict):
             step = 1 + len(x) // _SAMPLE_SIZE
             sample = needs_position[::step]
             pitch.refuse_implausible(x[::step][sample], y[::step][sample])
-        depth[~needs_position], offset[~needs_position] = PENALTY_SPOT, 0
+        on_the_spot = np.flatnonzero(~needs_position)
+        depth[on_the_spot], offset[on_the_spot] = PENALTY_SPOT, 0
 
         features = dict(zip(DETAILS, map(Feature, details), strict=True))
         for name, form in extra.items():
             if form == "position":
-                goalkeeper = _on_pitch(origin, places, pitch, *GOALKEEPER_COLUMNS)
+                goalkeeper = _on_pitch(draft, pitch, *GOALKEEPER_COLUMNS)
                 features[name] = _goalkeeper(*goalkeeper, pitch, depth, offset, y)
             elif form == "number":
                 features[name] = Feature.numeric(shots.extra_numbers(name))
             else:
                 features[name] = Feature(Categories.of(name, shots.extra_labels(name)))
-        return cls(depth, offset, features, penalty & ~own_goal, own_goal, origin.place)
+        return cls(depth, offset, features, penalty & ~own_goal, own_goal, draft.origin.place)
 
 
 def _details(draft: Draft) -> list[Categories]:
@@ -95,15 +95,13 @@ def _details(draft: Draft) -> list[Categories]:
         return list(threads.map(read, DETAILS))
 
 
-def _on_pitch(
-    origin: Origin, places: Mapping[str, Floats], pitch: Pitch, x_name: str, y_name: str
-) -> tuple[Floats, Floats]:
+def _on_pitch(draft: Draft, pitch: Pitch, x_name: str, y_name: str) -> tuple[Floats, Floats]:
     """Return two columns of coordinates, refusing any that is off the pitch."""
-    x, y = places[x_name], places[y_name]
+    x, y = draft.columns[x_name], draft.columns[y_name]
     for name, values, size in ((x_name, x, pitch.length), (y_name, y, pitch.width)):
         if (outside := off_pitch(values, size)).any():
             rule = f"must be from 0 to {size:g} on the pitch {pitch.name!r}; correct it, or set "
-            origin.refuse(outside, name, rule + f"pitch={pitches_containing(x, y)}")
+            draft.origin.refuse(outside, name, rule + f"pitch={pitches_containing(x, y)}")
     return x, y
 
 
