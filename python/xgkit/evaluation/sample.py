@@ -67,9 +67,7 @@ def choose_sample(
     }
     if bookmaker:
         reasons[f"no {bookmaker.name} odds"] = bookmaker.missing()
-    unforecast = reasons["not forecast by every model"] = np.zeros(len(timeline), np.bool_)
-    for forecast in forecasts:
-        unforecast |= forecast.missing()
+    reasons["not forecast by every model"] = np.any([each.missing() for each in forecasts], axis=0)
 
     scored, left_out = np.ones(len(timeline), np.bool_), {}
     for reason, applies in reasons.items():

@@ -45,7 +45,7 @@ class Chart:
         self._options = dict(options)
         self._title, self._note = (self._options.pop(key, None) for key in ("title", "note"))
         pyplot = self._options.pop("pyplot", True)
-        self._left, self._right = left, right
+        self._left = left
         self._figure = None
         if ax is None:
             self._figure = _new_figure(pyplot)

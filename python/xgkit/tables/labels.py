@@ -63,6 +63,11 @@ class Labels:
         values = self.values if value in self.values else [*self.values, value]
         return Labels(np.where(blank, values.index(value), self.codes), values)
 
+    def present(self) -> list[Any]:
+        """Return the values that some row holds."""
+        counts = np.bincount(self.codes + 1)[1:]
+        return [self.values[code] for code in np.flatnonzero(counts).tolist()]
+
     def codes_among(self, values: Sequence[Any]) -> Integers:
         """Return each row's place among other `values`, or -1."""
         places = {value: place for place, value in enumerate(values)}

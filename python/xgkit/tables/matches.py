@@ -125,16 +125,12 @@ class Matches:
     @property
     def leagues_present(self) -> list[str]:
         """The leagues that have a match here."""
-        return [
-            self.league_names[code] for code in np.flatnonzero(np.bincount(self.league)).tolist()
-        ]
+        return self.leagues.present()
 
     @property
     def teams_present(self) -> list[str]:
         """The teams that have a match here."""
-        return [
-            self.team_names[code] for code in np.flatnonzero(np.bincount(self.teams.codes)).tolist()
-        ]
+        return self.teams.present()
 
     @cached_property
     def day(self) -> Dates:
@@ -327,11 +323,10 @@ class Matches:
     def key_columns(self, names: Sequence[str] = MATCH_KEYS) -> dict[str, Any]:
         """Return the columns that both tables start with, in the types that users get."""
         unknown = self.season == NO_SEASON
+        season = pd.arrays.IntegerArray(self.season, unknown) if unknown.any() else self.season
         columns = {
             "league": self.leagues,
-            "season": pd.arrays.IntegerArray(self.season, unknown)
-            if unknown.any()
-            else self.season,
+            "season": season,
             "date": self.date,
             "home_team": Labels(self.home, self.team_names),
             "away_team": Labels(self.away, self.team_names),
