@@ -158,3 +158,12 @@ def test_teams_of_different_leagues_are_refused():
     other = league(4, 1, title="Other League").replace({"Team": "Club"}, regex=True)
     with pytest.raises(xk.InputError, match="different leagues"):
         xk.forecast(pd.concat([TABLE, other]), home=name(1), away="Club 001")
+
+
+def test_a_model_of_length_zero_is_still_used():
+    class Empty(xk.RollingPoisson):
+        def __len__(self):
+            return 0
+
+    matches = xk.demo_data().matches
+    assert xk.forecast(matches, Empty()).equals(xk.forecast(matches, xk.RollingPoisson()))

@@ -11,6 +11,7 @@ from xgkit.cli.choices import MODEL_NAMES, model_named
 from xgkit.cli.inputs import Data, Odds
 from xgkit.cli.outputs import Output, Plot, draw, working
 from xgkit.cli.parsing import items, parts
+from xgkit.odds.bookmakers import DEFAULT_BOOKMAKER
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,7 +41,7 @@ class BacktestResult(StrEnum):
     DRAWS = "draws"
 
 
-class Market(StrEnum):
+class MarketChoice(StrEnum):
     """What is bet on."""
 
     RESULT = "1x2"
@@ -56,13 +57,17 @@ def backtest(
         Option(metavar="NAMES", help=f"{MODEL_NAMES}; or rolling, the default, for all 28."),
     ] = None,
     show: Annotated[BacktestResult, Option(help="The result to give.")] = BacktestResult.SCORES,
-    bookmaker: Annotated[str, Option(metavar="BOOK", help="The book to beat, or none.")] = "b365",
+    bookmaker: Annotated[
+        str, Option(metavar="BOOK", help="The book to beat, or none.")
+    ] = DEFAULT_BOOKMAKER,
     start: Annotated[str | None, Option(metavar="YYYY-MM-DD", help="First day to score.")] = None,
     end: Annotated[str | None, Option(metavar="YYYY-MM-DD", help="Last day to score.")] = None,
     bet_at: Annotated[
         str | None, Option(metavar="BOOK", help="Take another book's odds, such as best.")
     ] = None,
-    market: Annotated[Market, Option(help="Bet on results, or on 2.5 goals.")] = Market.RESULT,
+    market: Annotated[
+        MarketChoice, Option(help="Bet on results, or on 2.5 goals.")
+    ] = MarketChoice.RESULT,
     min_edge: Annotated[float, Option(help="Bet only on an edge above this, such as 0.05.")] = 0.0,
     odds_range: Annotated[
         str | None, Option(metavar="LOW-HIGH", help="The odds to take, such as 1.5-4.")

@@ -31,14 +31,14 @@ Award = Annotated[
 AsOf = Annotated[str | None, Option(metavar="YYYY-MM-DD", help="Use nothing from this day on.")]
 
 
-class Rebounds(StrEnum):
+class ReboundsChoice(StrEnum):
     """Whether a shot and its rebounds can score only once."""
 
     CHAIN = "chain"
     INDEPENDENT = "independent"
 
 
-ReboundsOption = Annotated[Rebounds, Option(help="A chain of rebounds can score only once.")]
+ReboundsOption = Annotated[ReboundsChoice, Option(help="A chain of rebounds can score only once.")]
 
 
 def model_named(name: str) -> "xk.Model":

@@ -5,14 +5,14 @@ from typing import Annotated, Any
 from typer import Option, echo
 
 import xgkit as xk
-from xgkit.cli.inputs import League, Season
+from xgkit.cli.inputs import LeagueOption, SeasonOption
 from xgkit.cli.parsing import items
 from xgkit.errors import InputError
 
 
 def download(
-    league: League = None,
-    season: Season = None,
+    league: LeagueOption = None,
+    season: SeasonOption = None,
     shots: Annotated[
         bool, Option("--shots", help="Fetch every match's shots too: a second a match.")
     ] = False,

@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from xgkit.tables.matches import Matches
     from xgkit.tables.shots import Shots
 
-League = Annotated[
+LeagueOption = Annotated[
     list[str] | None,
     Option(metavar="NAME", help="Such as EPL. Repeat it, or separate several with commas."),
 ]
-Season = Annotated[
+SeasonOption = Annotated[
     list[str] | None, Option(metavar="YEAR", help="Such as 2024 or 2024/25. Several, as above.")
 ]
 Columns = Annotated[
@@ -43,8 +43,8 @@ class Data:
             help="Files, folders or wildcards. With none, --league and --season read the cache.",
         ),
     ] = None
-    league: League = None
-    season: Season = None
+    league: LeagueOption = None
+    season: SeasonOption = None
     column: Columns = None
     dayfirst: Annotated[
         bool | None,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 import xgkit as xk
-from xgkit.cli.choices import Rebounds, ReboundsOption, Scorer, Seed
+from xgkit.cli.choices import ReboundsChoice, ReboundsOption, Scorer, Seed
 from xgkit.cli.inputs import Data
 from xgkit.cli.outputs import Output, Plot, draw
 from xgkit.cli.text_tables import season_heading
@@ -35,7 +35,7 @@ def match(
     match_id: Annotated[
         str | None, Option("--id", metavar="ID", help="The match in PATHS.")
     ] = None,
-    rebounds: ReboundsOption = Rebounds.CHAIN,
+    rebounds: ReboundsOption = ReboundsChoice.CHAIN,
     sims: Annotated[
         int | None,
         Option("--sims", "--n-sims", metavar="N", help="Simulate N games; the default is exact."),
@@ -109,7 +109,7 @@ def _one_match(shots: "Shots", match_id: str | None, home: str | None, away: str
     return shots.of_matches(fits)
 
 
-def _chances(shots: "Shots", rebounds: Rebounds) -> tuple[Any, Any, str]:
+def _chances(shots: "Shots", rebounds: ReboundsChoice) -> tuple[Any, Any, str]:
     """Return each side's chances, and a title for the match."""
     from xgkit.tables.chances import add_up
 

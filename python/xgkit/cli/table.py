@@ -11,7 +11,7 @@ from xgkit._display import TextBlock
 from xgkit.cli.choices import (
     AsOf,
     Award,
-    Rebounds,
+    ReboundsChoice,
     ReboundsOption,
     Scorer,
     Seed,
@@ -51,7 +51,7 @@ class TableResult(StrEnum):
     CORRELATION = "correlation"
 
 
-class Venue(StrEnum):
+class VenueChoice(StrEnum):
     """The matches that count."""
 
     ALL = "all"
@@ -59,7 +59,7 @@ class Venue(StrEnum):
     AWAY = "away"
 
 
-class Method(StrEnum):
+class MethodChoice(StrEnum):
     """How shots become probabilities."""
 
     EXACT = "exact"
@@ -74,9 +74,11 @@ def table(
     show: Annotated[TableResult, Option(help="The result to give.")] = TableResult.TABLE,
     award: Award = None,
     as_of: AsOf = None,
-    venue: Annotated[Venue, Option(help="Count only each team's matches there.")] = Venue.ALL,
-    rebounds: ReboundsOption = Rebounds.CHAIN,
-    method: Annotated[Method, Option(help="How shots become xPts.")] = Method.EXACT,
+    venue: Annotated[
+        VenueChoice, Option(help="Count only each team's matches there.")
+    ] = VenueChoice.ALL,
+    rebounds: ReboundsOption = ReboundsChoice.CHAIN,
+    method: Annotated[MethodChoice, Option(help="How shots become xPts.")] = MethodChoice.EXACT,
     sims: Sims = 100_000,
     seed: Seed = None,
     plot: Plot = None,

@@ -60,4 +60,4 @@ def _that_morning(timeline: Matches, day: np.datetime64) -> Matches:
     """Return the matches up to `day`, without that day's scores, xG and closing odds."""
     so_far = timeline.take(timeline.day <= day)
     closing = {name for name in timeline.odds if "_close_" in name}
-    return so_far.hiding(so_far.day == day, keep=lambda name: name not in closing)
+    return so_far.without_results(so_far.day == day, is_kept=lambda name: name not in closing)

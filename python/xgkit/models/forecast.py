@@ -135,8 +135,10 @@ def _with_fixture_dates(matches: Matches) -> Matches:
 
 
 def _forecasts(timeline: Matches, rows: Integers, model: Model | None) -> dict[str, Any]:
-    by_model: list[tuple[Model, Integers]] = [(model, np.arange(len(rows)))] if model else []
-    if model is None:
+    by_model: list[tuple[Model, Integers]] = []
+    if model is not None:
+        by_model.append((model, np.arange(len(rows))))
+    else:
         leagues = timeline.league[rows]
         best = {code: best_model(timeline, timeline.league_names[code]) for code in set(leagues)}
         for choice in set(best.values()):

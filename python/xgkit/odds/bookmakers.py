@@ -1,8 +1,7 @@
 """The one order of preference among bookmakers, and what follows from it."""
 
 from collections.abc import Iterable, Sequence
-
-import numpy as np
+from datetime import date
 
 #: A sharp bookmaker's prices are the best guide to the true chances. A soft one's are those that
 #: most bettors can take.
@@ -25,7 +24,7 @@ BOOK_TITLES = {
 }
 
 #: From this day, football-data.co.uk's copy of a bookmaker's prices is out of date.
-_STALE_FROM = {"pinnacle": np.datetime64("2025-07-23")}
+_STALE_FROM = {"pinnacle": date(2025, 7, 23)}
 
 
 def sharpest_first(books: Iterable[str]) -> list[str]:
@@ -48,7 +47,7 @@ def easiest_to_back_first(books: Iterable[str]) -> list[str]:
     return sorted(books, key=rank)
 
 
-def stale_from(book: str) -> np.datetime64 | None:
+def stale_from(book: str) -> date | None:
     """Return the day from which a book's prices are out of date, if there is one."""
     return _STALE_FROM.get(book.removesuffix("_close"))
 

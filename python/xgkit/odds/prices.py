@@ -151,7 +151,7 @@ def _first_usable(
         odds = odds_of(book)
         usable = wanting & ~np.isnan(_overround(odds))
         if until is not None:
-            usable &= matches.day < until
+            usable &= matches.day < np.datetime64(until)
         np.copyto(chosen, odds, where=usable[:, np.newaxis])
         wanting &= ~usable
     return chosen

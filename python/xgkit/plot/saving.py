@@ -45,7 +45,7 @@ def save(ax_or_figure: Axes | Figure, path: str | os.PathLike[str], **options: A
     """
     path = as_path("path", path)
     look = {"dpi": 250, "bbox_inches": "tight", "pad_inches": 0.15}
-    write_atomically(path, render(ax_or_figure, image_format(path), **(look | options)))
+    write_atomically(path, image_bytes(ax_or_figure, image_format(path), **(look | options)))
     return path
 
 
@@ -58,7 +58,7 @@ def image_format(path: str | os.PathLike[str]) -> str:
     return suffix
 
 
-def render(ax_or_figure: Axes | Figure, form: str, **options: Any) -> bytes:
+def image_bytes(ax_or_figure: Axes | Figure, form: str, **options: Any) -> bytes:
     """Return the bytes of an image. The same chart gives the same SVG."""
     figure = ax_or_figure.figure.figure if isinstance(ax_or_figure, Axes) else ax_or_figure
     if not isinstance(figure, Figure):

@@ -18,7 +18,7 @@ import charset_normalizer
 
 from xgkit.errors import InputError
 from xgkit.limits import MAX_FILE_BYTES
-from xgkit.reading.parsing.containers import check_size, parquet_table, workbook_tables
+from xgkit.reading.parsing.containers import check_file_size, parquet_table, workbook_tables
 from xgkit.reading.parsing.delimited import delimited_table
 from xgkit.reading.parsing.hints import path_hints
 from xgkit.reading.parsing.json_documents import Record, own_tables, parse_json
@@ -108,7 +108,7 @@ class Opener:
     def parse(self, content: bytes, path: Path, *, on_disk: bool = False) -> list[ParsedTable]:
         """Return the tables in a file's `content`."""
         name = str(path)
-        check_size(len(content), name)
+        check_file_size(len(content), name)
         if content.startswith(b"\x1f\x8b"):
             content = _unpacked(content, name)
         if content.startswith(b"PAR1"):
@@ -167,7 +167,7 @@ class Opener:
 
 def _content(path: Path) -> bytes:
     try:
-        check_size(path.stat().st_size, str(path))
+        check_file_size(path.stat().st_size, str(path))
         with path.open("rb") as file:
             return file.read() if path.is_file() else _up_to_limit(file)
     except OSError as error:
@@ -187,7 +187,7 @@ def _unpacked(packed: bytes, name: str) -> bytes:
         content = _up_to_limit(gzip.GzipFile(fileobj=io.BytesIO(packed)))
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{name} is a damaged gzip file: {error}") from None
-    check_size(len(content), name)
+    check_file_size(len(content), name)
     return content
 
 

@@ -103,13 +103,13 @@ def render(outline: Outline, progress: Callable[[int, int], object] | None) -> R
 
 
 def _image(picture: Picture) -> dict[str, Any]:
-    from xgkit.plot.saving import render
+    from xgkit.plot.saving import image_bytes
 
     with warnings.catch_warnings():
         # The browser sets the text, with fonts for scripts that matplotlib's lack.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
         ax = picture.draw(*picture.data, pyplot=False)
-        svg = render(ax, "svg", bbox_inches=None)
+        svg = image_bytes(ax, "svg", bbox_inches=None)
     width, height = (ax.figure.get_size_inches() * 96).round().astype(int).tolist()
     source = f"data:image/svg+xml;base64,{base64.b64encode(_compact(svg)).decode()}"
     return {"alt": ax.get_label(), "width": width, "height": height, "src": source}

@@ -213,16 +213,16 @@ class Matches:
 
         return self.cached("timeline", in_order)
 
-    def hiding(self, rows: Mask, keep: Callable[[Hashable], bool]) -> Self:
+    def without_results(self, rows: Mask, is_kept: Callable[[Hashable], bool]) -> Self:
         """Return the table without the scores and xG of `rows`.
 
-        Their odds and other columns are hidden too, except those that `keep` accepts by name.
+        Their odds and other columns are hidden too, except those whose name `is_kept`.
         """
 
         def hide(columns: Mapping[Any, Any]) -> Mapping[Any, Any]:
             return LazyColumns(
                 lambda: {name: name for name in columns},
-                lambda name: columns[name] if keep(name) else blanked(columns[name], rows),
+                lambda name: columns[name] if is_kept(name) else blanked(columns[name], rows),
             )
 
         figures: dict[str, Any] = {name: blanked(getattr(self, name), rows) for name in FIGURES}
@@ -233,7 +233,7 @@ class Matches:
 
         Matches from then on are only fixtures, with no more than the columns in `keep`.
         """
-        return self.hiding(~(self.day < day), keep.__contains__)
+        return self.without_results(~(self.day < day), keep.__contains__)
 
     def with_teams(self, home: Labels, away: Labels) -> Self:
         """Return the table with its teams renamed, and numbered afresh."""

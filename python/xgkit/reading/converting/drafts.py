@@ -82,27 +82,26 @@ def _draft(
     odds: Callable[[], Mapping[str, Hashable]],
 ) -> Draft:
     """Gather the converters into a draft. `required` and `optional` are our table's columns."""
-    headers = table.columns if table.frame is None else table.frame.columns
-    in_our_form = all(name in headers for name in required)
     ours = (*required, *optional)
     return Draft(
         origin=table,
         columns=LazyColumns(lambda: converters, call),
         odds=LazyColumns(lambda: read_odds(table, odds())),
         extras=LazyColumns(
-            lambda: other_headers(table, ours, odds().values(), in_our_form),
+            lambda: other_headers(table, ours, odds()),
             lambda header: typed(table.column(header)),
         ),
-        style=_style(table, in_our_form),
+        style=_style(table),
         season_hints=tuple(year for year in (table.hints.season, options.season) if year),
         lists_own_goals="own_goal" in table or table.provider is not None,
     )
 
 
-def _style(table: ParsedTable, in_our_form: bool) -> FrameStyle:
+def _style(table: ParsedTable) -> FrameStyle:
     sources = {*table.attrs.get("sources", ()), *filter(None, [table.provider])}
     attrs = {**table.attrs, "sources": tuple(sorted(sources))}
     if (frame := table.frame) is None:
         return FrameStyle(attrs=attrs)
     dtypes = LazyColumns(lambda: dict(zip(frame.columns, frame.dtypes, strict=True)))
-    return FrameStyle(frame.index, attrs, dtypes if in_our_form else {})
+    keeps_its_look = table.in_our_form and len(table.columns) == frame.shape[1]  # none in its index
+    return FrameStyle(frame.index, attrs, dtypes if keeps_its_look else {})

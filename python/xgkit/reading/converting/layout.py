@@ -5,9 +5,11 @@ from typing import Literal, TypeAlias
 
 from xgkit._text import listed
 from xgkit.errors import InputError
+from xgkit.reading.parsing.cells import labels_of
 from xgkit.reading.parsing.headers import SPELLINGS, header_key
 from xgkit.reading.parsing.parsed_table import NoTableError, ParsedTable
 from xgkit.reading.providers import football_data, simple_layouts, understat
+from xgkit.tables.schema import MATCH_COLUMNS, SHOT_COLUMNS
 
 Kind: TypeAlias = Literal["shots", "matches"]
 
@@ -26,12 +28,16 @@ def recognise(table: ParsedTable, columns: Mapping[str, str], kind: Kind | None 
     """Fill in `table.fields`, and return what it holds. `columns` maps our names to the user's."""
     chosen = _named_by_user(table, columns)
     table.mapped = set(chosen)
-    as_shots = _assign_headers(table, "shots", chosen)
-    kind = kind or ("shots" if _holds_shots(table, as_shots) else "matches")
-    table.fields = as_shots if kind == "shots" else _assign_headers(table, "matches", chosen)
+    declared = _declared_kind(table)
+    kind = kind or declared
+    table.in_our_form = declared is not None and declared == kind
+    if kind is None:
+        holds_shots = _holds_shots(table, _assign_headers(table, "shots", chosen))
+        kind = "shots" if holds_shots else "matches"
+    table.fields = _assign_headers(table, kind, chosen)
     if table.damage and (kind == "shots" or "home_team" in table):
         raise InputError(table.damage)
-    if table.provider is None:
+    if table.provider is None and not table.in_our_form:
         any(adapt(table) for adapt in _PROVIDERS)
     for ours, theirs in columns.items():
         if ours not in table and ours in SPELLINGS[kind]:
@@ -39,13 +45,30 @@ def recognise(table: ParsedTable, columns: Mapping[str, str], kind: Kind | None 
     table.fields |= chosen
     if kind == "matches" and (table.damage or not table.fields.keys() & {"home_team", "away_team"}):
         table.refuse_absent(
-            "match_id" if "xg" in as_shots else "home_team",
+            "match_id" if "xg" in _assign_headers(table, "shots", chosen) else "home_team",
             "holds neither shots (which need match_id, team and xg) nor matches (which need "
             "home_team, away_team and a score)",
             NoTableError,
         )
-    _refuse_duplicate_headers(table, chosen)
+    if not table.in_our_form:
+        _refuse_duplicate_headers(table, chosen)
     return kind
+
+
+def _declared_kind(table: ParsedTable) -> Kind | None:
+    """Return the table of ours whose every column this one has, so that nothing need be guessed."""
+    if table.provider is not None:
+        return None
+    headers = table.columns.keys()
+    if headers >= set(SHOT_COLUMNS):
+        return "shots"
+    if not headers >= set(MATCH_COLUMNS):
+        return None
+    # Shots may carry their match's xG too, but then several rows share a match_id.
+    if _holds_shots(table, _assign_headers(table, "shots", {})):
+        ids = labels_of(table.column("match_id"))
+        return "matches" if len(ids.present()) == len(ids) else None
+    return "matches"
 
 
 def _named_by_user(table: ParsedTable, columns: Mapping[str, str]) -> dict[str, Hashable]:
@@ -60,12 +83,17 @@ def _named_by_user(table: ParsedTable, columns: Mapping[str, str]) -> dict[str, 
 def _assign_headers(
     table: ParsedTable, kind: Kind, chosen: dict[str, Hashable]
 ) -> dict[str, Hashable]:
-    """Give each of our columns its likeliest header, using each header only once."""
+    """Give each of our columns its likeliest header, using each header only once.
+
+    In a table that is in our form, any other name for one of our columns is the user's own.
+    """
     fields = {name: header for name, header in chosen.items() if name in SPELLINGS[kind]}
-    taken = set(chosen.values())
+    taken, spellings = set(chosen.values()), 1 if table.in_our_form else None
     for name, keys in SPELLINGS[kind].items():
         exact = [name] if name in table.columns else []
-        for header in exact + [table.headers[key] for key in keys if key in table.headers]:
+        for header in exact + [
+            table.headers[key] for key in keys[:spellings] if key in table.headers
+        ]:
             if name not in fields and header not in taken:
                 fields[name] = header
                 taken.add(header)

@@ -90,12 +90,16 @@ def _seasons(table: ParsedTable, dates: Callable[[], Dates]) -> Floats:
     codes = list(filter(is_season_code, numbers))
     for code in codes:
         rows = seasons == code
-        # 2021 may be a year or 2020/21. Decide by the column's other numbers, or else by dates.
-        if len(numbers) > 1 and (code == 2021 or len(codes) == len(numbers)):
+        # 2021 may be a year or 2020/21, and 1 a first season or 2000/01. The column's other numbers
+        # tell, or else the dates.
+        if len(numbers) > 1 and (code in (1, 2021) or len(codes) == len(numbers)):
             is_year = len(codes) < len(numbers)
+        elif not len(years := years_of(dates()[rows & ~np.isnat(dates())])):
+            is_year = code in (1, 2021)
+        elif code == 1:
+            is_year = not np.isin(years, [2000, 2001]).all()
         else:
-            years = years_of(dates()[rows & ~np.isnat(dates())])
-            is_year = bool(np.isin(years, [code, code + 1]).all()) if len(years) else code == 2021
+            is_year = bool(np.isin(years, [code, code + 1]).all())
         if not is_year:
             seasons[rows] = season_year(f"{code // 100:02d}/{code % 100:02d}")
     return seasons

@@ -21,11 +21,13 @@ from xgkit.tables.schema import (
     odds_columns,
 )
 
+#: The inverses of a bookmaker's odds add up to a little over 1, and the best prices' to near it.
+_LEAST_OVERROUND = 0.9
+
 
 def odds_headers(table: ParsedTable) -> dict[str, Hashable]:
     """Return the header of each column of odds or handicap lines, by our name for it."""
-    if table.provider is None:
-        table.fields = _own_fields(table) | table.fields
+    table.fields = _own_fields(table) | table.fields
     return {name: header for name, header in table.fields.items() if is_price(name)}
 
 
@@ -79,9 +81,10 @@ def _from_american(odds: Floats) -> Floats:
 
 
 def _own_fields(table: ParsedTable) -> dict[str, Hashable]:
-    """Return the columns of odds in a user's own table."""
+    """Return the columns of odds that no provider's layout accounts for."""
     used = set(table.fields.values())
-    fields = dict(_named_like_odds(tuple(h for h in table.columns if h not in used)))
+    headers = tuple(header for header in table.columns if header not in used)
+    fields = dict(_named_like_odds(headers, table.provider is None, table.in_our_form))
     table.prefetch_floats(fields.values())
     for book in books_among(fields):
         names = odds_columns(book)
@@ -94,11 +97,18 @@ def _own_fields(table: ParsedTable) -> dict[str, Hashable]:
 
 
 @lru_cache(maxsize=32)  # every analysis asks again of the same table
-def _named_like_odds(headers: tuple[Hashable, ...]) -> Mapping[str, Hashable]:
-    """Recognise ``B365 Home``, ``home_odds`` and football-data's codes."""
-    spelled = {_snake_case(header): header for header in headers if isinstance(header, str)}
+def _named_like_odds(
+    headers: tuple[Hashable, ...], is_own: bool, in_our_form: bool
+) -> Mapping[str, Hashable]:
+    """Recognise ``b365_home`` anywhere, and in a user's own table football-data's codes too.
+
+    There, ``B365 Home`` and ``home_odds`` are respelled. A table in our form keeps its capitals.
+    """
+    names = [header for header in headers if isinstance(header, str)]
+    as_written = set(all_odds_columns(names)) if in_our_form else set()
+    spelled = {h if h in as_written or not is_own else _snake_case(h): h for h in names}
     ours: dict[str, Hashable] = {name: spelled[name] for name in all_odds_columns(spelled)}
-    others = [header for header in reversed(headers) if header not in ours.values()]
+    others = [header for header in reversed(headers) if is_own and header not in ours.values()]
     return odds_fields({header_key(header): header for header in others}) | ours
 
 
@@ -108,8 +118,17 @@ def _snake_case(header: str) -> str:
 
 
 def _are_not_odds(columns: list[Floats | None]) -> bool:
-    """Return whether columns named like odds, such as ``model_home``, are mostly 1 or less."""
+    """Tell odds from a user's ``model_home`` probabilities, or ``elo_home`` ratings.
+
+    The first are mostly 1 or less. The second could be American odds, but would leave no margin.
+    """
     if any(column is None for column in columns):
         return False
-    sizes = np.abs(np.array(columns))
-    return bool(np.count_nonzero(sizes <= 1) > np.count_nonzero(sizes > 1))
+    numbers = np.array(columns)
+    sizes = np.abs(numbers)
+    if np.count_nonzero(sizes <= 1) > np.count_nonzero(sizes > 1):
+        return True
+    large = numbers[:, (sizes >= 100).all(axis=0)]
+    if 2 * large.shape[1] <= np.count_nonzero(~np.isnan(numbers[0])):
+        return False
+    return bool(np.median((1 / _from_american(large)).sum(axis=0)) < _LEAST_OVERROUND)

@@ -1,7 +1,7 @@
 """Keep a table's other columns: those that xgkit does not use."""
 
 import re
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -19,23 +19,23 @@ _BOOLEANS = {"true": True, "false": False}
 
 
 def other_headers(
-    table: ParsedTable, ours: Collection[str], odds: Collection[Hashable], in_our_form: bool
+    table: ParsedTable, ours: Collection[str], odds: Mapping[str, Hashable]
 ) -> dict[Hashable, Hashable]:
     """Return the header of each column to keep, by the name that it is kept under.
 
-    A header that clashes with one of `ours` gets ``_original`` added. `odds` are the headers that
-    were read as odds. A table `in_our_form`, with all our columns, keeps every other.
+    A header that clashes with one of `ours` gets ``_original`` added. `odds` gives the header of
+    each column of odds. A table in our form keeps every column that it has.
     """
-
-    def stays(name: str) -> bool:
-        return table.provider is None and (name in _ALSO_KEPT or (in_our_form and name not in ours))
-
-    used = {header for name, header in table.fields.items() if not stays(name)} | set(odds)
+    kept = _ALSO_KEPT if table.provider is None else ()
+    used = {header for name, header in table.fields.items() if name not in kept}
+    if table.in_our_form:
+        used = {header for name, header in table.fields.items() if name in ours} | odds.keys()
+    keeps_unnamed = table.in_our_form and table.frame is not None
     return {
         f"{header}_original" if header in ours else header: header
         for header in table.columns
         if header not in used and not isinstance(header, tuple)
-        if not (isinstance(header, str) and _UNNAMED.fullmatch(header))
+        if keeps_unnamed or not (isinstance(header, str) and _UNNAMED.fullmatch(header))
     }
 
 

@@ -23,6 +23,9 @@ from xgkit.tables.repeated_matches import XG_TOLERANCE, warn_of_same_day
 from xgkit.tables.schema import FIGURES
 from xgkit.tables.shots import Shots
 
+#: Up to this share of a table's results, rows that come twice are strays, not a second source.
+_STACKED_SHARE = 0.02
+
 
 def merge_matches(tables: Sequence[SourceTable[Matches]]) -> Matches:
     """Return each match once, with any gaps filled from its copies."""
@@ -166,10 +169,11 @@ def _without_copies(matches: Matches, copies: Copies) -> Matches:
 
 
 def _has_stacked_sources(matches: Matches, copies: Copies, table_of: Integers) -> bool:
-    """Return whether one table lists a result twice, under two ids or with and without xG."""
+    """Return whether one table lists many results twice, under two ids or with and without xG."""
     rows = np.flatnonzero(~copies.kept & (table_of == table_of[copies.kept_row]) & matches.played)
     kept, ids, no_xg = copies.kept_row[rows], matches.ids(), np.isnan(matches.home_xg)
-    return bool(((ids[rows] != ids[kept]) | (no_xg[rows] != no_xg[kept])).any())
+    twice = np.count_nonzero((ids[rows] != ids[kept]) | (no_xg[rows] != no_xg[kept]))
+    return bool(twice > max(1, _STACKED_SHARE * matches.played.sum()))
 
 
 def _refuse_unmerged_copies(matches: Matches) -> None:
@@ -184,8 +188,10 @@ def _refuse_unmerged_copies(matches: Matches) -> None:
         earlier, later = order[:-1], order[1:]
         same_team = (team[earlier] == team[later]) & (np.diff(results.league[order]) == 0)
         same_score = (results.goals[earlier] == results.goals[later]).all(axis=1)
-        alike = same_score | (opponent[earlier] == opponent[later])
-        if (twice := same_team & alike & (np.diff(days[order]) <= DAYS_APART)).any():
+        # A team may well win 1-0 twice in three days, but not on two days running.
+        gap, same_opponent = np.diff(days[order]), opponent[earlier] == opponent[later]
+        alike = (same_score & (gap <= 1)) | (same_opponent & (gap <= DAYS_APART))
+        if (twice := same_team & alike).any():
             first, second = (results.describe(rows[twice.argmax()]) for rows in (earlier, later))
             raise InputError(
                 f"one table seems to hold two sources that differ: {first} is listed again as "

@@ -109,7 +109,7 @@ def parquet_table(content: bytes, name: str) -> ParsedTable:
     parquet, arrow = import_extra("pyarrow.parquet", "files"), import_extra("pyarrow", "files")
     try:
         file = parquet.ParquetFile(arrow.BufferReader(content))
-        check_size(file.metadata.num_rows * file.metadata.num_columns, name)
+        check_file_size(file.metadata.num_rows * file.metadata.num_columns, name)
         frame = file.read(use_threads=False).to_pandas(use_threads=False)
     except (arrow.ArrowException, OSError) as error:
         raise InputError(f"{name} is a damaged Parquet file: {error}") from None
@@ -124,7 +124,7 @@ def workbook_tables(content: bytes, name: str, mapped: Collection[str]) -> list[
     try:
         if content.startswith(b"PK"):
             members = zipfile.ZipFile(io.BytesIO(content)).infolist()
-            check_size(sum(member.file_size for member in members), name)
+            check_file_size(sum(member.file_size for member in members), name)
         # Its warning is about merged cells, which are not used here.
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -158,7 +158,7 @@ def _grid_table(grid: list[list[Any]], name: str, mapped: Collection[str]) -> Pa
     return ParsedTable(name, named, np.arange(len(rows)), lambda row: rows[row] + 1)
 
 
-def check_size(size: int, name: str) -> None:
+def check_file_size(size: int, name: str) -> None:
     """Refuse a file of more bytes than the limit."""
     if size > MAX_FILE_BYTES:
         raise InputError(

@@ -57,6 +57,8 @@ class ParsedTable:
         Describes malformed text. It is raised only if the table holds shots or matches.
     fields
         The header of each of our columns that has been recognised. Such a column is a *field*.
+    in_our_form
+        Whether it has every column of one of our two tables, under our names.
     mapped
         The fields that the user named.
     row_counts
@@ -75,6 +77,7 @@ class ParsedTable:
     damage: str | None = None
     fields: dict[str, Hashable] = field(default_factory=dict)
     mapped: set[str] = field(default_factory=set)
+    in_our_form: bool = False
     row_counts: Integers | None = None
 
     def __len__(self) -> int:

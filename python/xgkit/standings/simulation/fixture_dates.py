@@ -45,7 +45,8 @@ def matches_known_on(
     moved = to_come & (days != season.day)
     dates = np.where(undated, day, matches.date)
     dates[season.rows[moved]] = days[moved]
-    return KnownMatches(replace(matches, date=dates).known_before(day, keep=RATE_COLUMNS), start)
+    rescheduled = replace(matches, date=dates, style=replace(matches.style, index=None))
+    return KnownMatches(rescheduled.known_before(day, keep=RATE_COLUMNS), start)
 
 
 def _restart_day(season: LeagueSeason, to_come: Mask, days_played: Dates) -> np.datetime64:
