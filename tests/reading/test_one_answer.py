@@ -52,7 +52,7 @@ def tables_of_matches(draw):
         xg = st.tuples(xg_of_a_side, xg_of_a_side) | st.just((0.0, 0.0)) | gap
         row["home_xg"], row["away_xg"] = draw(xg)
         row |= zip(B365, map(float, draw(st.sampled_from(PRICES))), strict=True)
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows).astype({"date": "datetime64[us]"})
 
 
 @st.composite
@@ -73,7 +73,7 @@ def tables_of_shots(draw):
                 "chain": draw(st.integers(1, 3)),
             }
             rows.append(match | shot)
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows).astype({"date": "datetime64[us]"})
 
 
 def answer(function, source):
