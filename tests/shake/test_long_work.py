@@ -26,7 +26,7 @@ def work(seed):
 ENDLESS = [
     "xk.simulate_season(matches, n_sims=10**9)",
     "xk.replay_season(shots, 10**9)",
-    "xk.DixonColes().fit(crowd)",
+    "[xk.DixonColes().fit(crowd).converged for _ in range(1_000)]",
     "xk.DixonColes().predict(crowd)",
     "xk.DynamicRatings().predict(crowd)",
     "xk.backtest(crowd, [xk.DynamicRatings(), xk.DixonColes()], None)",

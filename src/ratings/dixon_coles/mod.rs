@@ -127,28 +127,25 @@ pub fn fit(
         })
         .sum();
     let gradient = state.expansion.gradient.iter().fold(0.0, |most: f64, at| most.max(at.abs()));
-    let (parameters, information) = reported(&state, league.codes.len(), &mut checkpoint)?;
+    let (parameters, information) = reported(&state, league.codes.len());
     Ok(Fit { teams: league.codes, parameters, information, log_likelihood, gradient, convergence })
 }
 
 /// The parameters and their information matrix, with strengths scaled, in the order of [`Fit`].
-fn reported(state: &State, teams: usize, checkpoint: Checkpoint) -> Result<(Vec<f64>, Vec<f64>)> {
+fn reported(state: &State, teams: usize) -> (Vec<f64>, Vec<f64>) {
     let size = state.point.len();
     let of_teams = (0..teams).map(strength).chain((0..teams).map(tempo));
     let order: Vec<usize> = of_teams.chain([LEVEL, HOME, RHO]).collect();
     let stretch = state.stretch();
     let scale = |at: usize| if at >= strength(0) && at % 2 == 1 { stretch } else { 1.0 };
 
+    let hessian = state.expansion.hessian();
     let mut information = Vec::with_capacity(order.len() * order.len());
-    let (mut unit, mut column) = (vec![0.0; size], vec![0.0; size]);
     for &row in &order {
-        unit[row] = 1.0 / scale(row);
-        state.expansion.multiply(&unit, &mut column);
-        unit[row] = 0.0;
-        information.extend(order.iter().map(|&at| column[at] / scale(at)));
-        checkpoint()?;
+        information
+            .extend(order.iter().map(|&at| hessian[row * size + at] / scale(row) / scale(at)));
     }
-    Ok((order.iter().map(|&at| state.point[at] * scale(at)).collect(), information))
+    (order.iter().map(|&at| state.point[at] * scale(at)).collect(), information)
 }
 
 /// The log probability of a score.

@@ -1,5 +1,5 @@
-//! Newton's method, with each step found by conjugate gradients. The Hessian is never formed, so
-//! a step costs time in proportion to the number of pairings, however many teams there are.
+//! Newton's method, with each step found by conjugate gradients. No step forms the Hessian, so
+//! each costs time in proportion to the number of pairings, however many teams there are.
 
 use super::objective::{Expansion, Objective, RHO};
 use crate::Result;

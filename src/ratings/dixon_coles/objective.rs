@@ -42,6 +42,18 @@ struct Bend {
     with_rho: [f64; 2],
 }
 
+impl Bend {
+    /// These second derivatives times a change in supremacy, openness and rho.
+    #[inline(always)]
+    fn times(&self, [supremacy, openness, rho]: [f64; 3]) -> [f64; 3] {
+        [
+            self.same * supremacy + self.mixed * openness + self.with_rho[0] * rho,
+            self.mixed * supremacy + (self.same + self.extra) * openness + self.with_rho[1] * rho,
+            self.with_rho[0] * supremacy + self.with_rho[1] * openness,
+        ]
+    }
+}
+
 /// The objective's gradient and Hessian at one point.
 #[derive(Default)]
 pub(super) struct Expansion {
@@ -179,6 +191,37 @@ impl Objective<'_> {
 }
 
 impl Expansion {
+    /// The whole Hessian, row by row. If rho is held fixed, its cross terms are left out.
+    pub fn hessian(&self) -> Vec<f64> {
+        let size = self.own.len();
+        let mut hessian = vec![0.0; size * size];
+        for (at, own) in self.own.iter().enumerate() {
+            hessian[at * size + at] = *own;
+        }
+        let rho = if self.holds_rho { 0.0 } else { 1.0 };
+        for bend in &self.bends {
+            let [home, away] = bend.teams;
+            // The parameters that a pairing has, and their slopes in supremacy, openness and rho.
+            let parameters = [
+                (HOME, [bend.venue, 0.0, 0.0]),
+                (strength(home), [1.0, 0.0, 0.0]),
+                (strength(away), [-1.0, 0.0, 0.0]),
+                (LEVEL, [0.0, 1.0, 0.0]),
+                (tempo(home), [0.0, 1.0, 0.0]),
+                (tempo(away), [0.0, 1.0, 0.0]),
+                (RHO, [0.0, 0.0, rho]),
+            ];
+            for (row, slopes) in parameters {
+                let image = bend.times(slopes);
+                for (column, [supremacy, openness, rho]) in parameters {
+                    hessian[row * size + column] +=
+                        image[0] * supremacy + image[1] * openness + image[2] * rho;
+                }
+            }
+        }
+        hessian
+    }
+
     /// The Hessian times `vector`. If rho is held fixed, its cross terms are left out.
     #[inline(always)]
     pub fn multiply(&self, vector: &[f64], out: &mut [f64]) {
@@ -189,15 +232,11 @@ impl Expansion {
         let mut shared = [0.0; 3];
         for bend in &self.bends {
             let [supremacy, openness] = predictors(vector, bend.teams, bend.venue);
-            let by_supremacy =
-                bend.same * supremacy + bend.mixed * openness + bend.with_rho[0] * rho;
-            let by_openness = bend.mixed * supremacy
-                + (bend.same + bend.extra) * openness
-                + bend.with_rho[1] * rho;
+            let [by_supremacy, by_openness, by_rho] = bend.times([supremacy, openness, rho]);
             spread(out, bend.teams, [by_supremacy, -by_supremacy], by_openness);
             shared[LEVEL] += by_openness;
             shared[HOME] += bend.venue * by_supremacy;
-            shared[RHO] += bend.with_rho[0] * supremacy + bend.with_rho[1] * openness;
+            shared[RHO] += by_rho;
         }
         out[LEVEL] += shared[LEVEL];
         out[HOME] += shared[HOME];

@@ -21,6 +21,8 @@ _PROVIDERS = (
     simple_layouts.adapt_fotmob,
     simple_layouts.adapt_flat_statsbomb,
 )
+_SHOOTER_FIELDS = {"side", "team", "is_home"}
+_SHOOTER_HEADERS = {key for name in _SHOOTER_FIELDS for key in SPELLINGS["shots"][name]}
 _SHOT_FIELDS = {"match_id", "home_team", "opponent", "side", "minute", "player", "x"}
 
 
@@ -65,7 +67,7 @@ def _declared_kind(table: ParsedTable) -> Kind | None:
     if not headers >= set(MATCH_COLUMNS):
         return None
     # Shots may carry their match's xG too, but then several rows share a match_id.
-    if _holds_shots(table, _assign_headers(table, "shots", {})):
+    if not _SHOOTER_HEADERS.isdisjoint(table.headers):
         ids = labels_of(table.column("match_id"))
         return "matches" if len(ids.present()) == len(ids) else None
     return "matches"
@@ -101,7 +103,7 @@ def _assign_headers(
 
 
 def _holds_shots(table: ParsedTable, fields: Mapping[str, Hashable]) -> bool:
-    has_shooter = bool(fields.keys() & {"side", "team", "is_home"})
+    has_shooter = bool(fields.keys() & _SHOOTER_FIELDS)
     if not has_shooter and (simple_layouts.has_fbref_xg(table) or "homexg" in table.headers):
         return False
     if "xg" in fields or {"x", "y"} <= fields.keys():
