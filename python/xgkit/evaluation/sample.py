@@ -1,6 +1,8 @@
 """Choose the matches that a backtest scores, and account for the rest."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -67,7 +69,7 @@ def choose_sample(
     }
     if bookmaker:
         reasons[f"no {bookmaker.name} odds"] = bookmaker.missing()
-    reasons["not forecast by every model"] = np.any([each.missing() for each in forecasts], axis=0)
+    reasons["not forecast by every model"] = reduce(or_, map(Forecast.missing, forecasts))
 
     scored, left_out = np.ones(len(timeline), np.bool_), {}
     for reason, applies in reasons.items():

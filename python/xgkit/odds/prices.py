@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -144,6 +145,7 @@ def _first_usable(
     """Give each match the odds of the first of `books` that has them all. Stale ones come last."""
     chosen = np.full((len(matches), len(odds_columns("", market))), np.nan)
     wanting = np.ones(len(matches), np.bool_)
+    odds_of = cache(odds_of)
     last_resorts = [(book, None) for book in books if stale_from(book) is not None]
     for book, until in [*((book, stale_from(book)) for book in books), *last_resorts]:
         if not wanting.any():

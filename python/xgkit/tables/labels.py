@@ -83,8 +83,7 @@ class Labels:
 
     def text(self) -> Any:
         """Return the column as plain pandas strings."""
-        distinct = pd.array(objects([*self.values, np.nan]), dtype=TEXT)
-        return distinct[self.codes]
+        return pd.array(objects(self.values), dtype=TEXT).take(self.codes, allow_fill=True)
 
 
 def number_together(columns: Sequence[Labels]) -> tuple[list[Integers], list[Any]]:

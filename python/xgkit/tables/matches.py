@@ -249,9 +249,8 @@ class Matches:
         return replace(self, extras=extras)
 
     def keys_only(self) -> Self:
-        """Return the table without its odds and other columns, for a result to keep."""
-        style = FrameStyle(attrs=self.style.attrs, dtypes=dict(self.style.dtypes))
-        return replace(self, ids=Lazy.of(self.ids()), odds={}, extras={}, style=style)
+        """Return the table without its odds and other columns."""
+        return replace(self, odds={}, extras={})
 
     def detached(self) -> Self:
         """Return the table with every column worked out, so that its file can be let go."""

@@ -122,13 +122,14 @@ def _are_not_odds(columns: list[Floats | None]) -> bool:
 
     The first are mostly 1 or less. The second could be American odds, but would leave no margin.
     """
-    if any(column is None for column in columns):
+    numbers = [column for column in columns if column is not None]
+    if len(numbers) < len(columns):
         return False
-    numbers = np.array(columns)
-    sizes = np.abs(numbers)
-    if np.count_nonzero(sizes <= 1) > np.count_nonzero(sizes > 1):
+    sizes = [np.abs(column) for column in numbers]
+    if sum(np.count_nonzero(each <= 1) - np.count_nonzero(each > 1) for each in sizes) > 0:
         return True
-    large = numbers[:, (sizes >= 100).all(axis=0)]
-    if 2 * large.shape[1] <= np.count_nonzero(~np.isnan(numbers[0])):
+    large = np.minimum(np.minimum(sizes[0], sizes[1]), sizes[2]) >= 100
+    if 2 * np.count_nonzero(large) <= np.count_nonzero(sizes[0] > 0):
         return False
-    return bool(np.median((1 / _from_american(large)).sum(axis=0)) < _LEAST_OVERROUND)
+    decimal = _from_american(np.array(numbers)[:, large])
+    return bool(np.median((1 / decimal).sum(axis=0)) < _LEAST_OVERROUND)

@@ -176,6 +176,8 @@ def to_id(cell: Any) -> int | str | None:
     """Return an id as an integer if it is written as one, ``501.0`` included, or else as text."""
     if type(cell) is int and abs(cell) < 10**18:
         return cell
-    text = cell if isinstance(cell, str) and cell.isdecimal() else to_text(cell)
+    if isinstance(cell, str) and cell.isdecimal() and len(cell) < 19 and "1" <= cell[0] <= "9":
+        return int(cell)
+    text = to_text(cell)
     whole = text and _WHOLE.fullmatch(text)
     return int(whole[1]) if whole else text
