@@ -1,6 +1,6 @@
 //! A league's matches as weighted sums for each pairing, which is all that the likelihood needs.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::ratings::matches::{Match, blend};
 

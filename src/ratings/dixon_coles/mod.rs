@@ -120,12 +120,15 @@ pub fn fit(
     let mut checkpoint = context.checkpoint();
     let convergence = state.solve(context.level, FIT_TOLERANCE, &mut checkpoint)?;
 
-    let log_likelihood = (league.matches.iter())
-        .filter_map(|game| {
-            let chance = log_chance(game.goals?, state.forecast(game, 0.0), state.point[RHO]);
-            Some(weight(game.day) * chance)
-        })
-        .sum();
+    let mut log_likelihood = 0.0;
+    for games in league.days() {
+        let weight = weight(games[0].day);
+        for game in games {
+            let Some(goals) = game.goals else { continue };
+            log_likelihood +=
+                weight * log_chance(goals, state.forecast(game, 0.0), state.point[RHO]);
+        }
+    }
     let gradient = state.expansion.gradient.iter().fold(0.0, |most: f64, at| most.max(at.abs()));
     let (parameters, information) = reported(&state, league.codes.len());
     Ok(Fit { teams: league.codes, parameters, information, log_likelihood, gradient, convergence })

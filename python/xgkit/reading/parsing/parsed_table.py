@@ -28,6 +28,9 @@ from xgkit.reading.parsing.hints import Hints
 from xgkit.tables.labels import Labels
 from xgkit.tables.schema import number_rule
 
+#: In a longer frame, copying a column costs more than taking it on its own.
+_MOST_ROWS_TO_COPY = 20_000
+
 
 class NoTableError(InputError):
     """A file holds neither shots nor matches. Among the files of a folder, it is skipped."""
@@ -110,8 +113,9 @@ class ParsedTable:
         return cells
 
     def prefetch_floats(self, headers: Iterable[Hashable]) -> None:
-        """Take those of a frame's columns that hold floats in one step, which is much quicker."""
-        if self.frame is None or not (wanted := {h for h in headers if self.columns[h] is None}):
+        """Take a short frame's columns of floats in one step, which is much quicker than singly."""
+        wanted = {header for header in headers if self.columns[header] is None}
+        if self.frame is None or not wanted or len(self) > _MOST_ROWS_TO_COPY:
             return
         described = zip(self.frame.columns.tolist(), self.frame.dtypes.tolist(), strict=True)
         floats = {
