@@ -151,21 +151,29 @@ fn score_block<S: Simd>(simd: S, network: &Loaded<S>, shots: &Shots, first: usiz
 
     let mut sums = [0.0; BLOCK];
     let mut log_odds = [0.0; BLOCK];
-    for shot in 0..count {
-        let (mut hidden, mut recorded) = (network.bias, 0);
+    // Two shots at a time keep the processor busier. An odd last shot is scored twice.
+    for shot in (0..count).step_by(2) {
+        let pair = [shot, (shot + 1).min(count - 1)];
+        let (mut hidden, mut recorded) = ([network.bias; 2], [0; 2]);
         for (codes, levels) in shots.codes.iter().zip(&network.levels) {
-            let level = &levels[usize::from(codes[first + shot])];
-            add(&mut hidden, &level.weights, 1.0);
-            recorded |= level.recorded;
+            for (member, shot) in pair.into_iter().enumerate() {
+                let level = &levels[usize::from(codes[first + shot])];
+                add(&mut hidden[member], &level.weights, 1.0);
+                recorded[member] |= level.recorded;
+            }
         }
         for (numbers, row) in shots.numbers.iter().zip(&network.slopes) {
-            add(&mut hidden, row, numbers[first + shot]);
+            for (hidden, shot) in hidden.iter_mut().zip(pair) {
+                add(hidden, row, numbers[first + shot]);
+            }
         }
-        for (column, row) in location.iter().zip(&network.location) {
-            add(&mut hidden, row, column[shot]);
+        for (member, mut hidden) in hidden.into_iter().enumerate() {
+            for (column, row) in location.iter().zip(&network.location) {
+                add(&mut hidden, row, column[shot + member]);
+            }
+            sums[shot + member] = output(simd, hidden, &network.output);
+            log_odds[shot + member] = network.intercepts[usize::from(recorded[member])];
         }
-        sums[shot] = output(simd, hidden, &network.output);
-        log_odds[shot] = network.intercepts[usize::from(recorded)];
     }
 
     for (log_odds, sum) in log_odds.iter_mut().zip(sums) {

@@ -9,6 +9,7 @@ import numpy as np
 
 from xgkit import _core
 from xgkit._arguments import Floats, Mask, as_flag
+from xgkit.reading.converting.shot_columns import read_words
 from xgkit.tables.draft import Draft
 from xgkit.xg.categories import DETAILS, Categories
 from xgkit.xg.coordinates import PENALTY_SPOT, Pitch, off_pitch, pitches_containing
@@ -57,8 +58,8 @@ class ShotFeatures:
         """Check the shots' positions against the pitch, and gather the details and `extra`."""
         draft = shots.draft
         x, y = _on_pitch(draft, pitch, "x", "y")
+        details = _details(shots)
         depth, offset = pitch.depth(x), pitch.offset(y)
-        details = _details(draft)
         penalty, own_goal = _penalties(depth, offset, *details), shots.own_goal
         needs_position = ~(penalty | own_goal)
         for name, coordinates in (("x", x), ("y", y)):
@@ -83,13 +84,13 @@ class ShotFeatures:
         return cls(depth, offset, features, penalty & ~own_goal, own_goal, draft.origin.place)
 
 
-def _details(draft: Draft) -> list[Categories]:
+def _details(shots: ShotRows) -> list[Categories]:
     """Return each of `DETAILS`, on threads for a long table: it takes longer than the network."""
 
     def read(name: str) -> Categories:
-        return Categories.of(name, draft.labels(name))
+        return Categories.of(name, read_words(shots.parsed, name))
 
-    if len(draft) < _ROWS_WORTH_A_THREAD or _core.thread_count() == 1:
+    if len(shots.parsed) < _ROWS_WORTH_A_THREAD or _core.thread_count() == 1:
         return list(map(read, DETAILS))
     with ThreadPoolExecutor(_core.thread_count()) as threads:
         return list(threads.map(read, DETAILS))

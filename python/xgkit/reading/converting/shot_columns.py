@@ -22,6 +22,7 @@ from xgkit.reading.parsing.cells import (
 )
 from xgkit.reading.parsing.headers import header_key
 from xgkit.reading.parsing.parsed_table import ParsedTable
+from xgkit.tables.labels import Labels
 from xgkit.tables.schema import SHOT_DETAILS, WORDED_DETAILS, NumberRule
 
 _RESULT_RULE = "a word such as Goal, Saved, Missed, Blocked or OwnGoal, or true or false"
@@ -40,10 +41,7 @@ def shot_converters(table: ParsedTable) -> Converters:
         "rebound": partial(table.flags, "rebound"),
         "shot_id": lambda: _shot_ids(table),
         **{name: partial(table.numbers, name) for name in SHOT_DETAILS},
-        **{
-            name: partial(table.labels, name, partial(shot_words.standard_word, name))
-            for name in WORDED_DETAILS
-        },
+        **{name: partial(read_words, table, name) for name in WORDED_DETAILS},
     }
     converters = {name: convert for name, convert in possible.items() if name in table}
     if "is_goal" in table or "result" in table:
@@ -113,6 +111,11 @@ def _goals(table: ParsedTable) -> Floats:
         results = np.nan_to_num(results, nan=MISS)
     own_goal = results == OWN_GOAL
     return np.where(own_goal, MISS, results) if own_goal.any() else results
+
+
+def read_words(table: ParsedTable, name: str) -> Labels:
+    """Return one of `WORDED_DETAILS` in Understat's words, all missing if the table lacks it."""
+    return table.labels(name, partial(shot_words.standard_word, name))
 
 
 def own_goals(table: ParsedTable) -> Mask:
