@@ -42,9 +42,9 @@ class Format:
         """Return whether the season had been given up by `day`, or ever for None."""
         return self.stopped_after is not None and (day is None or bool(day > self.stopped_after))
 
-    def has_matches_to_play(self, unplayed: int) -> bool:
-        """Return whether a season that lists so many `unplayed` matches will go on."""
-        return unplayed > 0 and not self.was_stopped()
+    def has_matches_to_play(self, has_fixtures: bool) -> bool:
+        """Return whether the season will go on, given whether it has fixtures left."""
+        return has_fixtures and not self.was_stopped()
 
 
 #: What a league is taken to be until more is known.

@@ -134,5 +134,5 @@ def inspect_season(matches: Matches, season: RequestedSeason) -> Inspection:
         raise InputError(f"its matches are not of {season_label(year)}")
     played = int(matches.played.sum())
     is_past = now() >= max(pd.Timestamp(year + 1, 7, 1), last + _SEASON_CORRECTION_PERIOD)
-    continues = season_format(season.league, year).has_matches_to_play(len(matches) - played)
+    continues = season_format(season.league, year).has_matches_to_play(played < len(matches))
     return Inspection(final=is_past and not continues, results=played)

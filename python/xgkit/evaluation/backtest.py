@@ -16,7 +16,7 @@ from xgkit.evaluation.scores import Comparison
 from xgkit.models.predictions import Forecast, run_models
 from xgkit.odds.bookmakers import DEFAULT_BOOKMAKER
 from xgkit.odds.implied import implied_probabilities
-from xgkit.odds.prices import has_odds, require_odds
+from xgkit.odds.prices import priced_books, require_odds
 from xgkit.reading.load import Source, load_matches
 from xgkit.tables.matches import Matches
 
@@ -138,7 +138,11 @@ def _bookmaker_forecast(timeline: Matches, book: str | None) -> Forecast | None:
     """Return the bookmaker's forecast, or None if models are to be compared without one."""
     if book is None:
         return None
-    if isinstance(book, str) and book == DEFAULT_BOOKMAKER and not has_odds(timeline):
+    if (
+        isinstance(book, str)
+        and book == DEFAULT_BOOKMAKER
+        and next(priced_books(timeline), None) is None
+    ):
         warn(
             f"the matches have no odds, so there is no {book} row and no betting; "
             "add odds with add_odds, or pass bookmaker=None"

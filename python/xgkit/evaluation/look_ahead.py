@@ -42,10 +42,8 @@ def check_no_look_ahead(model: Model, matches: Source, *, days: int = 5) -> None
     evenly_spread = ((np.arange(days) + 0.5) / days * len(candidates)).astype(int)
     for day in np.unique(candidates[evenly_spread]):
         today = np.flatnonzero(timeline.day == day)
-        now, then = (
-            outcomes[today],
-            run_model(model, _that_morning(timeline, day)).outcomes()[today],
-        )
+        now = outcomes[today]
+        then = run_model(model, _that_morning(timeline, day)).outcomes()[today]
         changed = ~np.isclose(now, then, rtol=0, atol=1e-7, equal_nan=True).all(axis=1)
         if changed.any():
             row = int(changed.argmax())

@@ -10,6 +10,7 @@ from xgkit import _core
 from xgkit._arguments import Floats, Integers
 from xgkit.models.rating_inputs import Moment, RatingInputs
 from xgkit.models.settings import DixonColesSettings
+from xgkit.tables.labels import renumber
 from xgkit.tables.matches import Matches
 
 
@@ -89,9 +90,7 @@ class LeagueFit:
 def unconnected_groups(matches: RatingInputs) -> list[Integers]:
     """Return the teams in groups, largest first, such that no result links two groups."""
     played = ~np.isnan(matches.home_goals)
-    sides = np.array([matches.home[played], matches.away[played]])
-    present = np.bincount(sides.ravel()) > 0
-    teams, (home, away) = np.flatnonzero(present), (np.cumsum(present) - 1)[sides]
+    teams, (home, away) = renumber(np.array([matches.home[played], matches.away[played]]))
     met = np.eye(len(teams), dtype=np.bool_)
     met[home, away] = met[away, home] = True
     # In most leagues some team has met every other, and SciPy takes longer to import than a fit.

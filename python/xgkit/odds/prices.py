@@ -1,7 +1,7 @@
 """Find a bookmaker's prices in a table of matches, or choose among several match by match."""
 
 import reprlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from xgkit.odds.bookmakers import (
 )
 from xgkit.odds.implied import implied_probabilities
 from xgkit.tables.matches import Matches
-from xgkit.tables.schema import Market, books_among, odds_columns
+from xgkit.tables.schema import LEAST_OVERROUND, Market, books_among, odds_columns
 
 _LONGEST_ODDS = 1_000_000
 
@@ -32,16 +32,11 @@ class Offers(NamedTuple):
     odds: Floats
 
 
-def priced_books(matches: Matches, market: Market = "1x2") -> list[str]:
-    """Return the books that price each outcome of a market in at least one match."""
-    return [
+def priced_books(matches: Matches, market: Market = "1x2") -> Iterator[str]:
+    """Yield the books that price each outcome of a market in at least one match."""
+    return (
         book for book in books_among(matches.odds, market) if _has_prices(matches, book, market)
-    ]
-
-
-def has_odds(matches: Matches) -> bool:
-    """Return whether any book prices the result of any match."""
-    return any(_has_prices(matches, book, "1x2") for book in books_among(matches.odds))
+    )
 
 
 def usual_book(matches: Matches) -> str | None:
@@ -80,7 +75,7 @@ def require_odds(matches: Matches, argument: str, book: str, market: Market) -> 
     """Return `book_odds`, or say which books there are if this one has no prices at all."""
     if isinstance(book, str) and _has_prices(matches, book, market):
         return book_odds(matches, book, market)
-    books = priced_books(matches, market)
+    books = list(priced_books(matches, market))
     remedy = f"choose from {', '.join(books)}" if books else "add some with add_odds"
     raise InputError(
         f"{argument} is {reprlib.repr(book)}, but the matches have no {market} odds of that "
@@ -118,7 +113,7 @@ def sharpest_odds(matches: Matches, market: Market) -> Floats:
     def believable(book: str) -> Floats:
         odds = _as_given(matches, book, market)
         total = _overround(odds)
-        odds[~((total > 0.9) & (total < 1.3))] = np.nan  # a mistyped price
+        odds[~((total > LEAST_OVERROUND) & (total < 1.3))] = np.nan  # a mistyped price
         return odds
 
     books = sharpest_first(books_among(matches.odds, market))

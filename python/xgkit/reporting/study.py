@@ -45,7 +45,7 @@ class NewestSeason:
     season: int | None
     last_result: np.datetime64
     format: Format
-    unplayed: int
+    has_fixtures: bool
     replay: SeasonReplay | None = None
     results: Matches | None = None
     ratings: pd.DataFrame | None = None
@@ -136,7 +136,7 @@ class Study:
             season.year,
             last_result=np.fmax.reduce(ours.date[ours.played], initial=np.datetime64("NaT")),
             format=season.format,
-            unplayed=int((~known(season.goals)).sum()),
+            has_fixtures=not known(season.goals).all(),
         )
         if known(season.xg).any():
             try:
@@ -194,11 +194,11 @@ class Study:
             return
         over = []
         for newest in self.newest:
-            if not newest.format.has_matches_to_play(newest.unplayed or int(bool(fill_fixtures))):
+            if not newest.format.has_matches_to_play(newest.has_fixtures or fill_fixtures):
                 over.append(newest.label)
                 continue
             try:
-                if newest.unplayed:
+                if newest.has_fixtures:
                     fixtures = forecast(self.history.in_league(newest.league))
                     newest.fixtures = _in_season(fixtures, newest)
                 self._play_out(newest, fill_fixtures)

@@ -64,8 +64,8 @@ def check_shots(draft: Draft) -> Shots:
         serial=serial,
         rebound=rebound,
         rows=draft.origin.rows,
-        details=LazyColumns(
-            lambda: {name: name for name in details},
+        details=LazyColumns.by_name(
+            lambda: details,
             lambda name: places[name] if name in places else draft.labels(name),
         ),
         extras=draft.extras,

@@ -108,8 +108,8 @@ def stack_columns(
     """Put tables one below another. A column that one lacks is missing in its rows."""
     if len(tables) == 1:
         return tables[0]
-    return LazyColumns(
-        lambda: {name: name for table in tables for name in table},
+    return LazyColumns.by_name(
+        lambda: (name for table in tables for name in table),
         lambda name: _stacked([table.get(name) for table in tables], lengths),
     )
 

@@ -92,6 +92,12 @@ def number_together(columns: Sequence[Labels]) -> tuple[list[Integers], list[Any
     return [column.codes_among(values) for column in columns], values
 
 
+def renumber(codes: Integers) -> tuple[Integers, Integers]:
+    """Return the codes that occur, in order, and each of `codes` as a place among them."""
+    present = np.bincount(codes.ravel()) > 0
+    return np.flatnonzero(present), (np.cumsum(present, dtype=np.int64) - 1)[codes]
+
+
 def objects(values: Sequence[Any]) -> NDArray[np.object_]:
     """Return a flat array of `values`, even if they are lists."""
     return np.fromiter(values, object, len(values))

@@ -3,7 +3,7 @@
 A table may carry a hundred columns of odds and others, and most calls read none of them.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Generic, TypeVar
 
 _Value = TypeVar("_Value")
@@ -41,6 +41,13 @@ class LazyColumns(Mapping[_Name, Any]):
     ) -> None:
         self._loaded, self._convert = Lazy(load), convert
         self._converted: dict[_Name, Any] = {}
+
+    @staticmethod
+    def by_name(
+        names: Callable[[], Iterable[_Name]], make: Callable[[_Name], Any]
+    ) -> "LazyColumns[_Name]":
+        """Return the columns that `names` lists, each made from its name."""
+        return LazyColumns(lambda: {name: name for name in names()}, make)
 
     def __getitem__(self, name: _Name) -> Any:
         if name not in self._converted:

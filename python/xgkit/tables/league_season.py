@@ -14,6 +14,7 @@ from xgkit.competitions.formats import Format, season_format
 from xgkit.competitions.leagues import league_name
 from xgkit.competitions.seasons import season_title, season_year
 from xgkit.errors import InputError
+from xgkit.tables.labels import renumber
 from xgkit.tables.matches import NO_SEASON, Matches
 
 
@@ -107,12 +108,10 @@ def _split(matches: Matches) -> list[LeagueSeason]:
     order = _in_order(matches, group * teams**2 + pairing)
     seasons = []
     for rows in np.split(order, np.flatnonzero(np.diff(group[order])) + 1):
-        sides = np.array([matches.home[rows], matches.away[rows]])
-        present = np.bincount(sides.ravel()) > 0
-        home, away = (np.cumsum(present, dtype=np.int64) - 1)[sides]
+        numbers, (home, away) = renumber(np.array([matches.home[rows], matches.away[rows]]))
         league, year = matches.league_names[matches.league[rows[0]]], int(matches.season[rows[0]])
         named = league, None if year == NO_SEASON else year
-        seasons.append(LeagueSeason(matches, *named, rows, np.flatnonzero(present), home, away))
+        seasons.append(LeagueSeason(matches, *named, rows, numbers, home, away))
     return seasons
 
 

@@ -220,8 +220,8 @@ class Matches:
         """
 
         def hide(columns: Mapping[Any, Any]) -> Mapping[Any, Any]:
-            return LazyColumns(
-                lambda: {name: name for name in columns},
+            return LazyColumns.by_name(
+                lambda: columns,
                 lambda name: columns[name] if is_kept(name) else blanked(columns[name], rows),
             )
 
@@ -242,8 +242,8 @@ class Matches:
 
     def with_extras(self, added: Mapping[Hashable, Any]) -> Self:
         """Return the table with more columns, which replace any of the same name."""
-        extras = LazyColumns(
-            lambda: {name: name for name in (*self.extras, *added)},
+        extras = LazyColumns.by_name(
+            lambda: (*self.extras, *added),
             lambda name: added[name] if name in added else self.extras[name],
         )
         return replace(self, extras=extras)

@@ -77,6 +77,9 @@ def number_rule(column: str) -> NumberRule:
 #: The bookmakers whose columns have a name of ours. Others keep football-data's code.
 NAMED_BOOKS = ("b365", "pinnacle", "average", "best")
 
+#: The inverses of a bookmaker's odds add up to a little over 1, and the best prices' to near it.
+LEAST_OVERROUND = 0.9
+
 _PRICES = {
     "1x2": OUTCOMES,
     "totals": ("over_2_5", "under_2_5"),

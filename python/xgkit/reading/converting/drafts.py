@@ -24,7 +24,7 @@ from xgkit.tables.lazy import Lazy, LazyColumns
 from xgkit.tables.schema import MATCH_COLUMNS, MATCH_KEYS, SHOT_COLUMNS, SHOT_DETAILS
 
 #: Headers that show a table to be a team's match log, unless it has one of the fields of a shot.
-_MATCH_LOG_HEADERS, _SHOT_FIELDS = {"xga", "xgagainst"}, {"minute", "player", "x"}
+_MATCH_LOG_HEADERS, _ONLY_OF_A_SHOT = {"xga", "xgagainst"}, {"minute", "player", "x"}
 _MATCH_AND_SIDE_FIELDS = (
     *MATCH_KEYS, "country", "time", "score", "neutral", "team", "opponent", "side", "is_home",
 )  # fmt: skip
@@ -55,7 +55,7 @@ def warn_if_only_fixtures(table: ParsedTable, draft: Draft) -> None:
 
 def draft_shots(table: ParsedTable, options: Options) -> Draft:
     """Convert a table that has a row for each shot."""
-    if table.headers.keys() & _MATCH_LOG_HEADERS and not table.fields.keys() & _SHOT_FIELDS:
+    if table.headers.keys() & _MATCH_LOG_HEADERS and not table.fields.keys() & _ONLY_OF_A_SHOT:
         raise InputError(
             f"{table.name} has a row for each team in each match, not for each shot. Keep the home "
             "teams' rows, and name the columns home_team, away_team, home_goals, away_goals, "

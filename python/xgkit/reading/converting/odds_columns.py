@@ -13,6 +13,7 @@ from xgkit.reading.parsing.headers import header_key
 from xgkit.reading.parsing.parsed_table import ParsedTable
 from xgkit.reading.providers.football_data import odds_fields
 from xgkit.tables.schema import (
+    LEAST_OVERROUND,
     MARKETS,
     NAMED_BOOKS,
     all_odds_columns,
@@ -20,9 +21,6 @@ from xgkit.tables.schema import (
     is_price,
     odds_columns,
 )
-
-#: The inverses of a bookmaker's odds add up to a little over 1, and the best prices' to near it.
-_LEAST_OVERROUND = 0.9
 
 
 def odds_headers(table: ParsedTable) -> dict[str, Hashable]:
@@ -132,4 +130,4 @@ def _are_not_odds(columns: list[Floats | None]) -> bool:
     if 2 * np.count_nonzero(large) <= np.count_nonzero(sizes[0] > 0):
         return False
     decimal = _from_american(np.array(numbers)[:, large])
-    return bool(np.median((1 / decimal).sum(axis=0)) < _LEAST_OVERROUND)
+    return bool(np.median((1 / decimal).sum(axis=0)) < LEAST_OVERROUND)

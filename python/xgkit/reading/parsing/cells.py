@@ -176,7 +176,13 @@ def to_id(cell: Any) -> int | str | None:
     """Return an id as an integer if it is written as one, ``501.0`` included, or else as text."""
     if type(cell) is int and abs(cell) < 10**18:
         return cell
-    if isinstance(cell, str) and cell.isdecimal() and len(cell) < 19 and "1" <= cell[0] <= "9":
+    if (
+        isinstance(cell, str)
+        and cell.isascii()
+        and cell.isdecimal()
+        and len(cell) < 19
+        and cell[0] != "0"
+    ):
         return int(cell)
     text = to_text(cell)
     whole = text and _WHOLE.fullmatch(text)
