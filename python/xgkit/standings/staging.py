@@ -105,7 +105,7 @@ class Staging:
 
 def stage_season(season: LeagueSeason) -> Staging:
     """Return the stage of each of a season's matches."""
-    return season.matches.cached(("staging", season), lambda: _find_stages(season))
+    return season.matches.shared(("staging", id(season)), lambda: _find_stages(season))
 
 
 def _find_stages(season: LeagueSeason) -> Staging:

@@ -168,7 +168,7 @@ def each_season(matches: Matches) -> list[LeagueSeason]:
 
 
 def season_at(matches: Matches, place: int) -> LeagueSeason:
-    """Return the season at a place in a table's `SeasonIndex`. It is the same object every time."""
+    """Return the season at a place in a table's `SeasonIndex`. No two in use are of one place."""
 
     def build() -> LeagueSeason:
         index = SeasonIndex.of(matches)
@@ -177,7 +177,7 @@ def season_at(matches: Matches, place: int) -> LeagueSeason:
         teams, year = index.teams_of(place), index.years[place]
         return LeagueSeason(matches, league, year, rows, teams, sides[0], sides[1])
 
-    return matches.cached(("season", place), build)
+    return matches.shared(("season", place), build)
 
 
 def with_competitions(

@@ -4,7 +4,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
+from weakref import ref
 
 import numpy as np
 import pandas as pd
@@ -201,6 +202,19 @@ class Matches:
             cache[key] = compute()
         value: _Value = cache[key]
         return value
+
+    def shared(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
+        """Compute something that refers to this table, unless it is still in use.
+
+        In `cached` it would make a cycle, and the table's memory would outlast the call.
+        """
+        in_use = vars(self).setdefault("_in_use", {})
+        if key not in in_use or (value := in_use[key]()) is None:
+            in_use[key] = ref(value := compute())
+        return cast(_Value, value)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_in_use"}
 
     # Views
 
