@@ -52,8 +52,9 @@ class SourceReader:
 
     options: Options
     kind: Kind | None
-    _matches: list[SourceTable[Matches]] = field(default_factory=list)
-    _shots: list[SourceTable[Shots]] = field(default_factory=list)
+    _matches: list[SourceTable] = field(default_factory=list)
+    _shot_tables: list[SourceTable] = field(default_factory=list)
+    _shots: list[Shots] = field(default_factory=list)
     _skipped: dict[str, NoTableError] = field(default_factory=dict)
     _named_columns_found: set[str] = field(default_factory=set)
 
@@ -119,7 +120,8 @@ class SourceReader:
         name, provider, layout = parsed.name, parsed.provider, parsed.layout
         from_dates = not ("season" in parsed or parsed.hints.season or self.options.season)
         if isinstance(table, Shots):
-            self._shots.append(SourceTable(name, provider, layout, table.detached(), from_dates))
+            self._shots.append(table := table.detached())
+            self._shot_tables.append(SourceTable(name, provider, layout, table.matches, from_dates))
             return
         if not self.options.odds:
             table = replace(table, odds={})
@@ -131,16 +133,16 @@ class SourceReader:
         """Return what has been read, as one table."""
         for log in self._logs:
             self._add(log)
-        shots, matches = self._shots, self._matches
+        shots, matches = self._shot_tables, self._matches
         self._report_problems()
         if shots and self.kind != "matches":
             # A StatsBomb matches file was used, to describe its events.
             if unused := [each.name for each in matches if each.provider != statsbomb.NAME]:
                 warn(f"skipped, as matches and not shots: {listed(unused)}")
-            return merge_shots(shots)
+            return merge_shots(self._shots, shots)
         if not shots:
             return merge_matches(matches)
-        added_up = add_up(merge_shots(shots)).matches
+        added_up = add_up(merge_shots(self._shots, shots)).matches
         if not matches:
             return added_up
         return merge_matches([*matches, SourceTable("the shots", None, shots[0].layout, added_up)])

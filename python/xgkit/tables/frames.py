@@ -64,7 +64,7 @@ class FrameStyle:
         return int(rows[row]) if self.index is None else self.index[rows[row]]
 
     def frame(self, columns: dict[Any, Any], rows: Integers) -> pd.DataFrame:
-        """Return a copy of `columns` as a frame.
+        """Return a copy of `columns`, any of which may be `Lazy`, as a frame.
 
         They are taken out of the dict one by one, so that those made for this call can be freed.
         """
@@ -74,6 +74,7 @@ class FrameStyle:
         for name in dict.fromkeys([*order, *columns]):
             column = columns.pop(name)
             release_freed_memory(len(rows))
+            column = column() if isinstance(column, Lazy) else column
             given = self.dtypes.get(name) if name in _FREELY_TYPED else None
             if isinstance(column, Labels):
                 arrays[name] = column.text()

@@ -17,10 +17,21 @@ from xgkit.tables.arrow_strings import (
     as_native,
     holds_arrow_strings,
 )
+from xgkit.tables.memory import MANY_ROWS
 
 #: The type in which pandas keeps plain strings: objects in pandas 2, and ``str`` from pandas 3.
 TEXT: Any = pd.Series([""]).dtype
 TEXT_IS_ARROW = getattr(TEXT, "storage", None) == "pyarrow"
+
+
+def text_type(rows: int) -> Any:
+    """Return the type of a column of names. In a very long one, the rows share each name.
+
+    Arrow would give each row its own copy, which takes two or three times the memory.
+    """
+    if TEXT_IS_ARROW and rows >= MANY_ROWS and pd.get_option("mode.string_storage") == "auto":
+        return pd.StringDtype("python", np.nan)
+    return TEXT
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +97,7 @@ class Labels:
 
     def filled(self, value: Any, rows: Mask | bool = True) -> "Labels":
         """Put `value` in those of `rows` that are missing."""
-        blank = (self.codes < 0) & rows
+        blank = self.codes < 0 if rows is True else (self.codes < 0) & rows
         if not np.count_nonzero(blank):
             return self
         values = self.values if value in self.values else [*self.values, value]
@@ -120,9 +131,10 @@ class Labels:
 
     def text(self) -> Any:
         """Return the column as plain pandas strings."""
-        if TEXT_IS_ARROW:
-            return as_arrow_strings(self.values, self.codes, TEXT)
-        return pd.array(objects(self.values), dtype=TEXT).take(self.codes, allow_fill=True)
+        dtype = text_type(len(self))
+        if getattr(dtype, "storage", None) == "pyarrow":
+            return as_arrow_strings(self.values, self.codes, dtype)
+        return pd.array(objects(self.values), dtype=dtype).take(self.codes, allow_fill=True)
 
 
 def number_together(columns: Sequence[Labels]) -> tuple[list[Integers], list[Any]]:

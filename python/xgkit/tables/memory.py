@@ -3,8 +3,8 @@
 import ctypes
 import sys
 
-#: A shorter table leaves too little free to be worth the time.
-_MANY_ROWS = 1_000_000
+#: In a shorter table, time matters more than memory.
+MANY_ROWS = 1_000_000
 
 
 def release_freed_memory(rows: int) -> None:
@@ -13,7 +13,7 @@ def release_freed_memory(rows: int) -> None:
     On Linux, the C library keeps what many small arrays have left, though it is in pieces too
     small for a long column, and Arrow's strings cannot use it at all.
     """
-    if sys.platform == "linux" and rows >= _MANY_ROWS:
+    if sys.platform == "linux" and rows >= MANY_ROWS:
         trim = getattr(ctypes.CDLL(None), "malloc_trim", None)  # musl has none
         if trim is not None:
             trim(0)

@@ -1,10 +1,10 @@
 """A checked table of shots, as arrays."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from operator import call
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,9 +16,11 @@ from xgkit.tables.frames import FrameStyle, flag_array, stack_columns, whole_if_
 from xgkit.tables.labels import Labels
 from xgkit.tables.lazy import Lazy, LazyColumns, take_rows
 from xgkit.tables.matches import Matches
+from xgkit.tables.memory import release_freed_memory
 from xgkit.tables.schema import MATCH_KEYS, SHOT_COLUMNS, SHOT_DETAILS, SIDES
 
 _PER_SHOT = ("rows", "side", "minute", "xg", "is_goal", "chain", "serial", "rebound")
+_Makers: TypeAlias = dict[Hashable, Callable[[], Any]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,24 +72,25 @@ class Shots:
         return len(self.rows)
 
     @classmethod
-    def concat(cls, tables: Sequence["Shots"]) -> Self:
-        """Return several tables one below another, as a new table with a plain index."""
+    def concat(cls, tables: list["Shots"]) -> Self:
+        """Return several tables one below another, as a new table with a plain index.
+
+        The list is emptied, so that each of their columns can be freed once it is stacked.
+        """
         matches = Matches.concat([table.matches for table in tables])
         lengths = [len(table) for table in tables]
-        arrays = {
-            name: np.concatenate([getattr(table, name) for table in tables])
-            for name in ("score_counted", *_PER_SHOT[1:])
-        }
         first_match = np.cumsum([0, *(len(table.matches) for table in tables[:-1])])
+        details = stack_columns([table.details for table in tables], lengths)
+        extras = stack_columns([table.extras for table in tables], lengths)
+        names = "score_counted", *_PER_SHOT[1:]
+        arrays: dict[str, Any] = {name: [getattr(t, name) for t in tables] for name in names}
+        tables.clear()
+        for name in names:
+            release_freed_memory(sum(lengths))
+            arrays[name] = np.concatenate(arrays[name])
         arrays["side"] += np.repeat(2 * first_match, lengths)
-        return cls(
-            matches=matches,
-            rows=np.arange(sum(lengths)),
-            details=stack_columns([table.details for table in tables], lengths),
-            extras=stack_columns([table.extras for table in tables], lengths),
-            style=matches.style,
-            **arrays,
-        )
+        rows, style = np.arange(sum(lengths)), matches.style
+        return cls(matches, rows=rows, details=details, extras=extras, style=style, **arrays)
 
     @cached_property
     def match(self) -> Integers:
@@ -165,9 +168,14 @@ class Shots:
 
     def columns(self) -> Mapping[Hashable, Any]:
         """Return the columns of the shots table, each made when it is first used."""
-        keys = Lazy(self.matches.key_columns)
-        makers: dict[Hashable, Callable[[], Any]] = {
-            **{name: partial(lambda key: keys()[key][self.match], name) for name in MATCH_KEYS},
+        return LazyColumns(lambda: self._key_columns() | self._other_columns(), call)
+
+    def _key_columns(self) -> _Makers:
+        keys, match = Lazy(self.matches.key_columns), self.match
+        return {name: Lazy(partial(lambda key: keys()[key][match], name)) for name in MATCH_KEYS}
+
+    def _other_columns(self) -> _Makers:
+        makers: _Makers = {
             "side": lambda: Labels(self.side & 1, SIDES),
             "team": lambda: self.team,
             "player": lambda: self.player,
@@ -187,12 +195,11 @@ class Shots:
             makers["stage"] = lambda: self.matches.extras["stage"][self.match]
         if self.matches.neutral is not None:
             makers["neutral"] = lambda: self.matches.is_neutral[self.match]
-        return LazyColumns(
-            lambda: makers | {name: partial(self.extras.get, name) for name in self.extras}, call
-        )
+        return makers | {name: partial(self.extras.get, name) for name in self.extras}
 
     def to_frame(self) -> pd.DataFrame:
         """Return the shots table that users hold."""
-        style, rows, columns = self.style, self.rows, dict(self.columns())
+        style, rows = self.style, self.rows
+        columns = self._key_columns() | {n: make() for n, make in self._other_columns().items()}
         del self  # a table that nothing else holds is then freed before its frame is built
         return style.frame(columns, rows)

@@ -33,7 +33,7 @@ from xgkit.tables.shots import Shots
 _STACKED_SHARE = 0.02
 
 
-def merge_matches(tables: Sequence[SourceTable[Matches]]) -> Matches:
+def merge_matches(tables: Sequence[SourceTable]) -> Matches:
     """Return each match once, with any gaps filled from its copies."""
     matches = Matches.concat([each.table for each in tables])
     table_of = np.repeat(np.arange(len(tables)), [len(each.table) for each in tables])
@@ -54,9 +54,9 @@ def merge_matches(tables: Sequence[SourceTable[Matches]]) -> Matches:
     return with_unique_ids(matches)
 
 
-def merge_shots(tables: Sequence[SourceTable[Shots]]) -> Shots:
-    """Return the shots of one copy of each match."""
-    shots = Shots.concat([each.table for each in tables])
+def merge_shots(parts: list[Shots], tables: Sequence[SourceTable]) -> Shots:
+    """Return the shots of one copy of each match. `parts`, which is emptied, has each table's."""
+    shots = Shots.concat(parts)
     if len(tables) > 1:
         shots = _one_copy_of_each(shots, tables)
     warn_of_same_day(shots.matches)
@@ -67,7 +67,7 @@ def merge_shots(tables: Sequence[SourceTable[Shots]]) -> Shots:
 
 
 def _with_seasons_from_all_dates(
-    matches: Matches, tables: Sequence[SourceTable[Any]], table_of: Integers
+    matches: Matches, tables: Sequence[SourceTable], table_of: Integers
 ) -> Matches:
     """Cut a league's seasons again, since a week's file or a list of fixtures shows no breaks."""
     again = np.array([each.seasons_from_dates for each in tables])[table_of] & ~np.isnat(
@@ -86,8 +86,8 @@ def _with_total_xg(shots: Shots) -> Matches:
     return replace(shots.matches, home_xg=totals[::2], away_xg=totals[1::2])
 
 
-def _one_copy_of_each(shots: Shots, tables: Sequence[SourceTable[Shots]]) -> Shots:
-    table_of = np.repeat(np.arange(len(tables)), [len(each.table.matches) for each in tables])
+def _one_copy_of_each(shots: Shots, tables: Sequence[SourceTable]) -> Shots:
+    table_of = np.repeat(np.arange(len(tables)), [len(each.table) for each in tables])
     count = len(table_of)
     matches = unify_spellings(shots.matches, tables, table_of, np.ones(count, bool))
     shots = replace(shots, matches=_with_seasons_from_all_dates(matches, tables, table_of))
@@ -125,7 +125,7 @@ def _one_copy_of_each(shots: Shots, tables: Sequence[SourceTable[Shots]]) -> Sho
 
 def _preference(
     matches: Matches,
-    tables: Sequence[SourceTable[Any]],
+    tables: Sequence[SourceTable],
     table_of: Integers,
     shots: Integers | None = None,
 ) -> Integers:
@@ -141,7 +141,7 @@ def _report_disagreements(
     matches: Matches,
     copies: Copies,
     compared: dict[str, Floats],
-    tables: Sequence[SourceTable[Any]],
+    tables: Sequence[SourceTable],
     table_of: Integers,
     xg_tolerance: float,
 ) -> None:

@@ -2,18 +2,14 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
 
 from xgkit.tables.labels import Labels, objects
 from xgkit.tables.matches import Matches
-from xgkit.tables.shots import Shots
-
-_Table_co = TypeVar("_Table_co", bound=Matches | Shots, covariant=True)
 
 
 @dataclass(frozen=True, eq=False)
-class SourceTable(Generic[_Table_co]):
-    """The checked table of one file or frame of a source.
+class SourceTable:
+    """The checked matches of one file or frame of a source.
 
     Attributes
     ----------
@@ -28,10 +24,10 @@ class SourceTable(Generic[_Table_co]):
     name: str
     provider: str | None
     layout: Hashable
-    table: _Table_co
+    table: Matches
     seasons_from_dates: bool = False
 
 
-def layouts(tables: Sequence[SourceTable[Any]]) -> Labels:
+def layouts(tables: Sequence[SourceTable]) -> Labels:
     """Return each table's layout."""
     return Labels.of(objects([repr(each.layout) for each in tables]))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -22,7 +22,7 @@ _Names: TypeAlias = dict[tuple[str, str], dict[int, str]]
 
 
 def unify_spellings(
-    matches: Matches, tables: Sequence[SourceTable[Any]], table_of: Integers, has_xg: Mask
+    matches: Matches, tables: Sequence[SourceTable], table_of: Integers, has_xg: Mask
 ) -> Matches:
     """Rename teams as the source with most xG, or else the largest, spells them.
 
