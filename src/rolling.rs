@@ -10,6 +10,8 @@ use crate::{Context, Error, Result};
 /// The largest magnitude of a value, which keeps every sum finite.
 const LARGEST_VALUE: f64 = 1e150;
 const ROWS_PER_CHECKPOINT: usize = 1 << 14;
+/// So many weights are worked out before asking whether they still change.
+const WEIGHTS_AT_ONCE: usize = 40;
 
 /// How past values are weighted.
 #[derive(Clone, Copy)]
@@ -190,9 +192,7 @@ impl Job<'_> {
             Average::Exponential => {
                 let keep = windows.map(|span| 1.0 - 2.0 / (span + 1.0));
                 let mut scales = weights(keep, rows, |keep, weight| weight * keep + 1.0);
-                for scale in scales.as_flattened_mut() {
-                    *scale = scale.recip();
-                }
+                dispatch!(level, _ => invert(scales.as_flattened_mut()));
                 let mut groups = vec![([Decaying([0.0; N]); W], 0); self.group_count];
                 dispatch!(level, _ => self.walk(&mut groups, &scales, keep, first, out))?;
             }
@@ -256,11 +256,25 @@ fn weights<const W: usize>(
     rows: usize,
     next: impl Fn(f64, f64) -> f64,
 ) -> Vec<[f64; W]> {
-    let next = |weights: &[f64; W]| {
-        let next = std::array::from_fn(|w| next(settings[w], weights[w]));
-        next.iter().zip(weights).any(|(next, weight)| next > weight).then_some(next)
-    };
-    std::iter::successors(Some([0.0; W]), next).take(rows + 1).collect()
+    let (mut all, mut weights) = (vec![[0.0; W]], [0.0; W]);
+    while all.len() <= rows {
+        let before = weights;
+        all.extend((0..WEIGHTS_AT_ONCE).map(|_| {
+            weights = std::array::from_fn(|w| next(settings[w], weights[w]));
+            weights
+        }));
+        if weights.iter().zip(before).all(|(&weight, before)| weight <= before) {
+            break;
+        }
+    }
+    all
+}
+
+#[inline(always)]
+fn invert(values: &mut [f64]) {
+    for value in values {
+        *value = value.recip();
+    }
 }
 
 /// One group's moving sum of `N` columns.

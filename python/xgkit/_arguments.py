@@ -4,6 +4,7 @@ import datetime
 import math
 import os
 import reprlib
+import sys
 from collections.abc import Collection, Iterable, Mapping
 from numbers import Real
 from pathlib import Path
@@ -23,7 +24,9 @@ Day: TypeAlias = str | datetime.date | np.datetime64
 DAY = np.timedelta64(1, "D")
 # Asking `Real` is slow, so `float` comes first.
 _REAL = (float, Real)
+_LARGEST_FLOAT = int(sys.float_info.max)
 _FLAG = (int, np.integer, np.bool_)
+_LISTS, _SINGLE = (list, tuple, range), (int, float, str, bytes, Mapping)
 _Choice = TypeVar("_Choice")
 
 
@@ -114,12 +117,15 @@ def as_count(name: str, value: Any, low: int, high: int) -> int:
 
 def as_number(name: str, value: Any, low: float, high: float) -> float:
     """Return one real number from `low` to `high`."""
-    fits = value.bit_length() <= 1_000 if isinstance(value, int) else isinstance(value, _REAL)
-    if isinstance(value, bool) or not fits or not low <= float(value) <= high:
+    if type(value) is int:
+        fits = -_LARGEST_FLOAT <= value <= _LARGEST_FLOAT
+    else:
+        fits = isinstance(value, _REAL) and type(value) is not bool
+    if not (fits and low <= (number := float(value)) <= high):
         raise InputError(
             f"{name} is {reprlib.repr(value)}, but must be a number from {low:g} to {high:g}"
         )
-    return float(value)
+    return number
 
 
 def as_flag(name: str, value: Any) -> bool:
@@ -164,9 +170,9 @@ def as_path(name: str, value: Any) -> Path:
 
 def is_several(value: Any) -> bool:
     """Return whether an argument that takes one value or a list of them was given a list."""
-    single = (
-        isinstance(value, (int, float, str, bytes, Mapping)) or getattr(value, "ndim", None) == 0
-    )
+    if isinstance(value, _LISTS):
+        return True
+    single = isinstance(value, _SINGLE) or getattr(value, "ndim", None) == 0
     return not single and isinstance(value, Iterable)
 
 

@@ -114,7 +114,13 @@ def _windows(
     each = list(islice(given, _MOST_WINDOWS + 1))
     if not 1 <= len(each) <= _MOST_WINDOWS:
         raise InputError(f"{name} must be a number, or a list of 1 to {_MOST_WINDOWS:,} numbers")
-    return [check(f"{name}[{at}]", one, 1, _LONGEST_WINDOW) for at, one in enumerate(each)]
+    checked: list[_Window] = []
+    try:
+        for one in each:
+            checked.append(check(name, one, 1, _LONGEST_WINDOW))
+    except InputError as error:
+        raise InputError(str(error).replace(name, f"{name}[{len(checked)}]", 1)) from None
+    return checked
 
 
 def _group_codes(groups: ArrayLike | None) -> Integers | None:

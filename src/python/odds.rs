@@ -117,7 +117,7 @@ fn goal_spreads<'py>(py: Python<'py>, grid: Bound<'py, PyAny>) -> PyResult<Sprea
     })
 }
 
-/// See [`LineBets`]. The result's first axis has the five endings.
+/// See [`LineBets`]. Gives the five endings: numbers for one match, and arrays for many.
 #[pyfunction]
 fn settle<'py>(
     chances: Floats<'py>,
@@ -125,7 +125,7 @@ fn settle<'py>(
     zero: f64,
     direction: f64,
     wins_after: bool,
-) -> PyResult<Output<'py>> {
+) -> PyResult<Bound<'py, PyTuple>> {
     let (line, (&width, matches)) =
         (Numbers::new("line", line)?, chances.shape().split_last().unwrap_or((&1, &[])));
     let bets = LineBets {
@@ -136,7 +136,10 @@ fn settle<'py>(
         direction,
         wins_after,
     };
-    filled(chances.py(), &[&[5], matches].concat(), |_, out| markets::settle(bets, out))
+    let (py, shape) = (chances.py(), [&[5], matches].concat());
+    let endings = filled(py, &shape, |_, out| markets::settle(bets, out))?;
+    let ending = |at: usize| endings.get_item(at);
+    (ending(0)?, ending(1)?, ending(2)?, ending(3)?, ending(4)?).into_pyobject(py)
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

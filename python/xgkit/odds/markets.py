@@ -54,6 +54,14 @@ class Selection(Displayed):
     half_loss: Floats
     loss: Floats
 
+    def __init__(
+        self, win: Floats, half_win: Floats, push: Floats, half_loss: Floats, loss: Floats
+    ) -> None:
+        # A frozen class's usual way of setting these takes longer than settling the bet.
+        own = self.__dict__
+        own["win"], own["half_win"], own["push"] = win, half_win, push
+        own["half_loss"], own["loss"] = half_loss, loss
+
     @property
     def fair_odds(self) -> Floats:
         """The decimal odds at which the bet breaks even.
@@ -84,7 +92,7 @@ class Selection(Displayed):
         return [pd.DataFrame({name: np.ravel(each) for name, each in self._columns().items()})]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Markets(Displayed):
     """The markets of one match or of many; made by `markets`.
 
@@ -103,8 +111,8 @@ class Markets(Displayed):
         """Back ``"home"``, ``"draw"`` or ``"away"``."""
         outcome = as_choice("outcome", outcome, OUTCOMES)
         if outcome == "draw":
-            return win_or_lose(self.handicap("home", 0).push)
-        return self.handicap(outcome, -0.5)
+            return win_or_lose(self._back(True, 0.0).push)
+        return self._back(outcome == "home", -0.5)
 
     def double_chance(self, outcome: Outcome, other: Outcome) -> Selection:
         """Back either of two outcomes, such as ``"home"`` and ``"draw"``."""
@@ -118,8 +126,7 @@ class Markets(Displayed):
 
     def handicap(self, side: Side, line: ArrayLike) -> Selection:
         """Back a side with an Asian handicap, `line`, added to that side's own goals."""
-        home = as_choice("side", side, SIDES) == "home"
-        return _settle(self._lead, line, self._highest_lead, 1 if home else -1, not home)
+        return self._back(as_choice("side", side, SIDES) == "home", line)
 
     def over(self, line: ArrayLike, *, side: Side | None = None) -> Selection:
         """Back more than `line` goals in the match, or by one `side`."""
@@ -193,6 +200,9 @@ class Markets(Displayed):
         mass = self._grid.sum(axis=(-2, -1)) + 0 * self._lead[..., 0]  # NaN without a forecast
         scores: Floats = self._grid / mass[..., np.newaxis, np.newaxis]
         return scores
+
+    def _back(self, home: bool, line: ArrayLike) -> Selection:
+        return _settle(self._lead, line, self._highest_lead, 1 if home else -1, not home)
 
     def _goals(self, side: Side | None) -> Floats:
         if side is None:
@@ -288,7 +298,7 @@ def _settle(
         chances = np.require(np.broadcast_to(chances, (*shape, width)), None, "C")
         lines = np.broadcast_to(lines, shape)
     try:
-        endings = _core.settle(chances, lines, zero, direction, wins_after)
+        return Selection(*_core.settle(chances, lines, zero, direction, wins_after))
     except InputError:
         lines = as_floats("line", line)
         odd = (np.abs(lines) > MAX_GOALS) | (np.abs(lines.clip(-MAX_GOALS, MAX_GOALS)) % 0.25 > 0)
@@ -296,10 +306,8 @@ def _settle(
             f"{describe_first('line', lines, odd)}, but must be a multiple of 0.25 "
             f"within {MAX_GOALS:,} goals of 0"
         ) from None
-    return Selection(endings[0], endings[1], endings[2], endings[3], endings[4])
 
 
-def win_or_lose(chance: Floats) -> Selection:
-    """Return a bet that has no push."""
-    win = np.clip(chance, 0, 1)
+def win_or_lose(win: Floats) -> Selection:
+    """Return a bet that has no push, given its chance from 0 to 1."""
     return Selection(win, win * 0, win * 0, win * 0, 1 - win)
