@@ -59,6 +59,8 @@ struct Record {
     team: u32,
     /// Its place in order of appearance, or `u32::MAX` before a team's first match.
     place: u32,
+    /// The place of some entry that a chain of matches joins it to.
+    link: u32,
     matches: u32,
     played: u32,
     /// Its points minus one for every match, with goal difference to break ties.
@@ -68,7 +70,18 @@ struct Record {
 
 impl Record {
     fn new(season: Season, team: u32, place: u32) -> Self {
-        Self { season, team, place, matches: 0, played: 0, merit: 0, days: [i64::MAX, UNDATED] }
+        let days = [i64::MAX, UNDATED];
+        Self { season, team, place, link: place, matches: 0, played: 0, merit: 0, days }
+    }
+
+    /// Adds a match, and returns the record's place.
+    #[inline(always)]
+    fn add(&mut self, day: i64, played: bool, merit: i64) -> i64 {
+        self.matches += 1;
+        self.played += u32::from(played);
+        self.merit += merit;
+        self.days = [self.days[0].min(day), self.days[1].max(day)];
+        self.place.into()
     }
 }
 
@@ -84,22 +97,20 @@ struct Tally {
 }
 
 impl Tally {
-    /// Adds a team's match, and returns the place of its record.
-    #[inline(always)]
-    fn add(&mut self, season: Season, team: usize, day: i64, played: bool, merit: i64) -> usize {
-        if self.open[team].season != season || self.open[team].place == u32::MAX {
-            self.reopen(season, team);
-        }
-        let record = &mut self.open[team];
-        record.matches += 1;
-        record.played += u32::from(played);
-        record.merit += merit;
-        record.days = [record.days[0].min(day), record.days[1].max(day)];
-        record.place as usize
+    /// Opens two teams' records for a season, and joins them.
+    #[cold]
+    fn introduce(&mut self, season: Season, teams: [usize; 2]) {
+        let [home, away] = teams.map(|team| self.reopen(season, team));
+        self.linked.join(home, away);
+        let link = self.linked.find(home) as u32;
+        teams.into_iter().for_each(|team| self.open[team].link = link);
     }
 
-    #[cold]
-    fn reopen(&mut self, season: Season, team: usize) {
+    /// Returns the place of the record.
+    fn reopen(&mut self, season: Season, team: usize) -> usize {
+        if self.open[team].season == season && self.open[team].place != u32::MAX {
+            return self.open[team].place as usize;
+        }
         self.close(team);
         let next = self.records.len() as u32;
         let place = *self.places.entry((season, team as u32)).or_insert(next);
@@ -108,6 +119,7 @@ impl Tally {
             self.linked.push();
         }
         self.open[team] = self.records[place as usize];
+        place as usize
     }
 
     fn close(&mut self, team: usize) {
@@ -150,10 +162,13 @@ impl Columns<'_> {
             let (season, day) = ((league[row], season[row]), day[row].max(UNDATED));
             let margin = goals[0][row] - goals[1][row];
             let (played, lead) = (!margin.is_nan(), i64::from(margin as i32)); // NaN becomes 0
-            let home = tally.add(season, home, day, played, merit(lead));
-            let away = tally.add(season, away, day, played, merit(-lead));
-            tally.linked.join(home, away);
-            (home_places[row], away_places[row]) = (home as i64, away as i64);
+            let (host, guest) = (&tally.open[home], &tally.open[away]);
+            // Records that share a link are of one season.
+            if (host.link != guest.link) | (host.link == u32::MAX) || host.season != season {
+                tally.introduce(season, [home, away]);
+            }
+            home_places[row] = tally.open[home].add(day, played, merit(lead));
+            away_places[row] = tally.open[away].add(day, played, merit(-lead));
         }
         (0..teams).for_each(|team| tally.close(team));
         Ok((tally, of_side))

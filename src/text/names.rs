@@ -16,10 +16,11 @@ const BLANKS: [&str; 11] =
 pub fn tidy(text: &str) -> Cow<'_, str> {
     let mut text =
         Cow::Borrowed(text.trim_matches(|c: char| c.is_whitespace() || SPACES.contains(&c)));
-    if !is_nfc(&text) {
+    let is_ascii = text.is_ascii();
+    if !is_ascii && !is_nfc(&text) {
         text = text.nfc().collect();
     }
-    if text.contains("  ") || text.contains(&SPACES[1..]) {
+    if text.contains("  ") || (!is_ascii && text.contains(&SPACES[1..])) {
         let words: Vec<_> = text.split(SPACES).filter(|word| !word.is_empty()).collect();
         text = words.join(" ").into();
     }

@@ -100,6 +100,21 @@ def test_routine_seasons_need_no_amending(real_matches, monkeypatch, options):
         pd.testing.assert_frame_equal(xk.league_table(table, **options), amended)
 
 
+@pytest.mark.filterwarnings("ignore::xgkit.DataWarning")
+@pytest.mark.parametrize("seed", range(12))
+def test_routine_seasons_with_gaps_are_flagged_as_any_other(matches, monkeypatch, seed):
+    random = np.random.default_rng(seed)
+    table = xk.match_xpts(matches.assign(league=["Vale League", matches.league.iloc[0]][seed % 2]))
+    table.loc[random.choice(table.index, 3 * (seed % 4)), ["home_xpts", "away_xpts"]] = np.nan
+    table = table.drop(random.choice(table.index, 1 + seed))
+    for options in ({}, {"venue": "away"}, {"last": 30}, {"as_of": table.date.quantile(0.8)}):
+        with monkeypatch.context() as patch:
+            patch.setattr(module, "find_routine", lambda seasons, *_: [False] * len(seasons))
+            amended = xk.league_table(table, **options)
+        pd.testing.assert_frame_equal(xk.league_table(table, **options), amended)
+    assert xk.league_table(table).flag.str.contains("missing").any()
+
+
 @pytest.mark.parametrize("columns", [4, 8, 20])
 def test_a_narrow_notebook_shows_the_team_and_its_points(matches, columns):
     table = xk.league_table(matches).head()

@@ -33,6 +33,7 @@ _FEW_MATCHES = 8
 _NEW_TEAMS, _KNOWN, _HINTED, _CHANGE = 1.5, 1.0, 0.75, 2.0
 #: The start of the next year's April and October, in months from the start of a season's year.
 _NEXT_SPRING = 15, 21
+_HALF_YEAR = 6
 #: Football stopped between these days without its seasons ending.
 _PAUSE = np.array(["2020-03-10", "2020-07-01"], "datetime64[D]").astype(np.int64)
 
@@ -203,7 +204,7 @@ def calendar_year_seasons(
     def has_any(first: int, last: int) -> Mask:
         return np.bincount(places[(first <= months) & (months < last)], minlength=len(years)) > 0
 
-    verdict = np.where(has_any(*_NEXT_SPRING), -1, has_any(0, 6))
+    verdict = np.where(has_any(*_NEXT_SPRING), -1, has_any(0, _HALF_YEAR))
     usual = np.full(len(years), bool(known))
     if known is None and len(told := np.flatnonzero(verdict)):
         usual = verdict[told[np.abs(years[:, None] - years[told]).argmin(axis=1)]] > 0
@@ -214,6 +215,11 @@ def in_next_spring(seasons: Integers, days: Integers) -> Mask:
     """Return which day numbers are from April to September of the year after their season's."""
     months = _months_into(seasons, days)
     return (_NEXT_SPRING[0] <= months) & (months < _NEXT_SPRING[1])
+
+
+def before_summer(seasons: Integers, days: Integers) -> Mask:
+    """Return which day numbers are before July of their season's year."""
+    return _months_into(seasons, days) < _HALF_YEAR
 
 
 def _months_into(seasons: Integers, days: Integers) -> Floats:

@@ -14,9 +14,11 @@ from xgkit.standings.official_season import OfficialSeason, TeamColumns
 from xgkit.standings.progress import Progress, is_uneven
 from xgkit.standings.schedule import team_count
 from xgkit.standings.staging import stage_season
+from xgkit.tables.labels import group_rows
 from xgkit.tables.league_season import LeagueSeason
 
 _NO_PLACES = "no league or groups, so no places"
+_MISSING, _WITHOUT_XG = "missing", "without xG"
 
 
 def season_flags(
@@ -64,13 +66,27 @@ def form_flags(
     return _joined(notes + _counted_notes(official, counted, table, partial=partial), teams)
 
 
+def routine_flags(
+    table: TeamColumns, missing: Integers, routine: Mask, texts: list[str]
+) -> Integers:
+    """Return the flags of the teams of `routine` seasons, which may have some matches `missing`.
+
+    Each is a place in `texts`, to which the flags are added.
+    """
+    counts = missing * routine, table["matches_without_xg"] * (table["has_xpts"] & routine)
+    kind, first = group_rows(counts)
+    notes = [_match_notes(counts[0][first], _MISSING), _match_notes(counts[1][first], _WITHOUT_XG)]
+    texts += _joined(notes, len(first)).tolist()
+    return kind + len(texts) - len(first)
+
+
 def _counted_notes(
     official: OfficialSeason, sides: Mask, table: TeamColumns, *, partial: bool
 ) -> list[list[str]]:
     """Return the notes on the matches that are in the table."""
     without_xg = table["matches_without_xg"] if table["has_xpts"][0] else None
     notes = [
-        _match_notes(without_xg, "without xG"),
+        _match_notes(without_xg, _WITHOUT_XG),
         ["only some of the shots, so no luck"] * len(official.season.teams) * partial,
     ]
     if official.awards:
@@ -120,7 +136,7 @@ def _missing_notes(progress: Progress) -> list[str]:
         first, last = progress.pause
         return [f"no results from {first} to {last}"] * len(progress.missing.counts)
     counts, certain = progress.missing
-    return _match_notes(counts, "missing" if certain else "missing or postponed")
+    return _match_notes(counts, _MISSING if certain else "missing or postponed")
 
 
 def _match_notes(counts: Floats | Integers | None, what: str, kind: str = "") -> list[str]:

@@ -13,10 +13,11 @@ from xgkit.competitions.tie_breaks import LeagueRules, Rules, as_rules
 from xgkit.errors import InputError
 from xgkit.reading.load import Source, load_table
 from xgkit.standings.adjustments import Deductions, Scores
+from xgkit.standings.flags import routine_flags
 from xgkit.standings.official_places import amend_form_table, amend_venue_table, amend_whole_table
 from xgkit.standings.official_season import OfficialSeason, TeamColumns, Venue
 from xgkit.standings.progress import Progress
-from xgkit.standings.routine_seasons import find_routine
+from xgkit.standings.routine_seasons import find_routine, unlisted_matches
 from xgkit.standings.table_columns import (
     TEXT_COLUMNS,
     MatchFigures,
@@ -115,8 +116,7 @@ def league_table(
     own_rules = as_rules(rules, table.leagues_present) if rules is not None else {}
     forms = zip(seasons.leagues, seasons.competitions, strict=True)
     orders = [own_rules.get(name) or form.tie_breaks for name, form in forms]
-    has_xpts = ~(np.isnan(xpts[0]) | np.isnan(xpts[1]))
-    officials = _official_seasons(seasons, has_xpts, orders, window, rules, deductions, awarded)
+    officials = _official_seasons(seasons, orders, window, rules, deductions, awarded)
     deducted, gives_points = np.zeros(seasons.team_starts[-1], np.int64), np.ones(len(table), bool)
     for at, official in officials.items():
         if not is_whole:  # a league's deductions belong to no one match, but the user's are kept
@@ -127,18 +127,19 @@ def league_table(
         orders[at] = official.rules(final=official.season.was_stopped(window.as_of))
 
     pitch, goals = (table.home_goals, table.away_goals), _official_goals(table, officials.values())
-    has_score = ~np.isnan(goals[0])
+    has_score, has_xpts = ~np.isnan(goals[0]), ~(np.isnan(xpts[0]) | np.isnan(xpts[1]))
     has_result = Window(None, None, window.as_of).within_dates(table, has_score | has_xpts)
     counted = _counted_sides(table, has_score, has_result & gives_points, window, venue)
     home, away = Entries.of(table).of_side.reshape(2, -1)
     xg, xpts = (table.home_xg, table.away_xg), at_win_points(xpts, seasons)
     figures = MatchFigures((home, away), pitch, goals, xg, xpts, counted)
     columns = add_up_seasons(seasons, figures, deducted, orders, head_to_head=is_whole)
-    size = len(deducted)
-    routine = (is_whole and at not in officials for at in range(len(seasons)))
-    texts = [""]
-    columns["zone"] = routine_zones(seasons, routine, columns["position"], texts)
-    columns |= {name: np.zeros(size, np.int64) for name in ("flag", "group")}
+    size, routine, texts = len(deducted), np.ones(len(seasons), np.bool_), [""]
+    routine[list(officials)] = False
+    missing = unlisted_matches(seasons) * (not window.is_recent)
+    columns["flag"] = routine_flags(columns, missing, seasons.by_team(routine), texts)
+    columns["zone"] = routine_zones(seasons, routine & is_whole, columns["position"], texts)
+    columns["group"] = np.zeros(size, np.int64)
     shown = _shown(seasons, window.within_dates(table, has_result), has_result)
     columns["group_number"] = seasons.by_team(np.where(shown, 0, -1))
     columns["is_ranked"] = np.ones(size, np.bool_)
@@ -178,7 +179,6 @@ def _matches_and_xpts(table: Matches | Shots) -> tuple[Matches, Pair]:
 
 def _official_seasons(
     seasons: Seasons,
-    has_xpts: Mask,
     orders: list[LeagueRules],
     window: Window,
     rules: Rules,
@@ -189,7 +189,7 @@ def _official_seasons(
     table, places = seasons.matches, list(range(len(seasons)))
     if deductions is None and awarded is None:
         played = table.played if window.as_of is None else table.played & (table.day < window.as_of)
-        routine = find_routine(seasons, played, has_xpts)
+        routine = find_routine(seasons, played)
         places = [at for at in places if not routine[at] or orders[at].play_offs]
     chosen = [seasons[at] for at in places]
     found = OfficialSeason.of(chosen, rules, deductions, awarded, window.as_of) if chosen else []

@@ -1,6 +1,8 @@
 """Find the seasons whose official table is just the plain one. Most finished seasons are."""
 
-from xgkit._arguments import Mask
+import numpy as np
+
+from xgkit._arguments import Integers, Mask
 from xgkit.competitions.competition import Competition
 from xgkit.competitions.stages import Split
 from xgkit.standings.table_columns import Seasons
@@ -13,19 +15,21 @@ _FEWEST_TEAMS = 7
 _DOUBLE_ROUND_ROBIN = Competition.stages
 
 
-def find_routine(seasons: Seasons, played: Mask, has_xpts: Mask) -> list[bool]:
-    """Return which seasons are a whole double round robin, with nothing to amend or to flag.
+def find_routine(seasons: Seasons, played: Mask) -> list[bool]:
+    """Return which seasons are a finished double round robin, with nothing to amend.
 
-    `played` and `has_xpts` mark matches of the whole table. Any other season needs its stages,
-    sanctions and progress worked out, which takes far longer than adding it up.
+    Once a later season has begun, each team may lack one match. `played` marks matches of the whole
+    table. Any other season needs its stages, sanctions and progress worked out, which takes far
+    longer than adding it up.
     """
-    matches, teams = seasons.matches, seasons.teams
+    matches, index, teams = seasons.matches, seasons.index, seasons.teams
     if "stage" in matches.extras or PARTIAL in matches.extras or UNKNOWN_TEAM in matches.team_names:
         return [False] * len(seasons)
-    listed = seasons.index.listed[seasons.places]
-    is_whole = (teams >= _FEWEST_TEAMS) & (listed == teams * (teams - 1))
-    is_whole &= (seasons.count(played) == listed) & (seasons.count(has_xpts) % listed == 0)
-    is_whole &= ~seasons.index.has_repeats[seasons.places]
+    results = index.count(played)
+    has_gaps_only = (results == index.listed) & ~index.has_repeats
+    may_lack = ~index.latest(results > 0)[seasons.places]
+    lacking = np.maximum.reduceat(unlisted_matches(seasons), seasons.team_starts[:-1])
+    is_whole = (teams >= _FEWEST_TEAMS) & has_gaps_only[seasons.places] & (lacking <= may_lack)
     titles = zip(matches.league_names, titles_of(matches), strict=True)
     cups = {name for name, title in titles if title.kind != "league"}
     found = zip(
@@ -38,6 +42,12 @@ def find_routine(seasons: Seasons, played: Mask, has_xpts: Mask) -> list[bool]:
         and _is_plain(form)
         for whole, league, form, size in found
     ]
+
+
+def unlisted_matches(seasons: Seasons) -> Integers:
+    """Return how many matches each team is short of a double round robin."""
+    full: Integers = seasons.by_team(2 * (seasons.teams - 1))
+    return full - seasons.index.entries.matches.take(seasons.entries)
 
 
 def _is_plain(form: Competition) -> bool:

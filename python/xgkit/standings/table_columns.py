@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -115,6 +116,12 @@ class Seasons:
     def __getitem__(self, season: int) -> LeagueSeason:
         return season_at(self.matches, int(self.places[season]))
 
+    @cached_property
+    def entries(self) -> Integers:
+        """Each team's row of the table's `Entries`."""
+        shift: Integers = self.by_team(self.index.first_entry[self.places] - self.team_starts[:-1])
+        return np.arange(len(shift)) + shift
+
     def count(self, marked: Mask) -> Integers:
         """Count each season's matches that are `marked` in the whole table."""
         return self.index.count(marked)[self.places]
@@ -151,9 +158,8 @@ def add_up_seasons(
     spans = np.column_stack([*(column[places] for column in columns), way])
     stacked = StackedSeasons(index.rows, spans, deductions, scoring)
     table = _core.league_tables(figures, len(index.entries.team), stacked)
-    shift = seasons.by_team(index.first_entry[places] - seasons.team_starts[:-1])
     return table | {
-        "team": index.entries.team.take(np.arange(len(shift)) + shift),
+        "team": index.entries.team.take(seasons.entries),
         "lost": table["played"] - table["won"] - table["drawn"],
         "goal_difference": table["goals_for"] - table["goals_against"],
         "xg_difference": table["xg_for"] - table["xg_against"],

@@ -1,12 +1,11 @@
 """The zone that each place of a table is in."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xgkit._arguments import Floats, Integers
+from xgkit._arguments import Floats, Integers, Mask
 from xgkit.competitions.competition import Competition
 from xgkit.competitions.stages import TABLE, Best, Groups, KnockOut, Place, Split
 from xgkit.standings.deciders import Decider
@@ -53,7 +52,7 @@ def team_zones(
 
 
 def routine_zones(
-    seasons: Seasons, routine: Iterable[bool], position: Integers, texts: list[str]
+    seasons: Seasons, routine: Mask, position: Integers, texts: list[str]
 ) -> Integers:
     """Return each team's zone in the `routine` seasons, which have no split or groups, or "".
 
@@ -61,7 +60,7 @@ def routine_zones(
     """
     added: dict[tuple[str, ...], int] = {}
     starts = []
-    each = zip(seasons.competitions, seasons.teams.tolist(), routine, strict=True)
+    each = zip(seasons.competitions, seasons.teams.tolist(), routine.tolist(), strict=True)
     for competition, teams, is_routine in each:
         if not is_routine:
             by_place = ("",) * (teams + 1)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from xgkit.competitions.built_ins import declared_calendar
-from xgkit.competitions.calendars import calendar_year_seasons, in_next_spring
+from xgkit.competitions.calendars import before_summer, calendar_year_seasons, in_next_spring
 from xgkit.competitions.countries import are_nations
 from xgkit.competitions.leagues import find_league, plays_calendar_years
 from xgkit.tables.identity.entries import Entries
@@ -25,10 +25,12 @@ def _find(matches: Matches, league: str) -> list[int]:
     if not len(dated):
         return []
     usual = declared_calendar(league, None, matches.competitions.get(league))
+    entries, own = index.entries, slice(*index.of_entry.searchsorted([dated[0], dated[-1] + 1]))
     if usual is None:
-        first, end = index.of_entry.searchsorted([dated[0], dated[-1] + 1])
-        names = [matches.team_names[n] for n in set(index.entries.team[first:end].tolist())]
+        names = [matches.team_names[n] for n in set(entries.team[own].tolist())]
         usual = are_nations(names) or plays_calendar_years(league)
+    if not (usual or before_summer(entries.season[own], entries.first_day[own]).any()):
+        return []
     places = np.arange(len(dated)).repeat(index.listed[dated])
     days = matches.day.take(index.rows[index.start[dated[0]] :][: len(places)])
     return calendar_year_seasons(index.year[dated], places, days, usual)
