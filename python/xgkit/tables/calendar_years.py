@@ -5,8 +5,8 @@ import pandas as pd
 
 from xgkit.competitions.built_ins import declared_calendar
 from xgkit.competitions.calendars import before_summer, calendar_year_seasons, in_next_spring
-from xgkit.competitions.countries import are_nations
 from xgkit.competitions.leagues import find_league, plays_calendar_years
+from xgkit.tables.identity.competition_kinds import titles_of
 from xgkit.tables.identity.entries import Entries
 from xgkit.tables.matches import NO_SEASON, Matches
 from xgkit.tables.season_index import SeasonIndex
@@ -27,8 +27,7 @@ def _find(matches: Matches, league: str) -> list[int]:
     usual = declared_calendar(league, None, matches.competitions.get(league))
     entries, own = index.entries, slice(*index.of_entry.searchsorted([dated[0], dated[-1] + 1]))
     if usual is None:
-        names = [matches.team_names[n] for n in set(entries.team[own].tolist())]
-        usual = are_nations(names) or plays_calendar_years(league)
+        usual = titles_of(matches)[number].kind == "national" or plays_calendar_years(league)
     if not (usual or before_summer(entries.season[own], entries.first_day[own]).any()):
         return []
     places = np.arange(len(dated)).repeat(index.listed[dated])

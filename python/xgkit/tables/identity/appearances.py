@@ -76,19 +76,16 @@ class Appearances(NamedTuple):
             found.setdefault(int(self.league[self.starts[at]]), []).append(at)
         return found
 
-    def alternate_in(self, first: int, second: int) -> list[int]:
-        """Return the leagues in which one of two names comes back after the other."""
-        rows = np.flatnonzero((self.team == first) | (self.team == second))
+    def alternate_in(self, first: Integers, second: Integers) -> list[int]:
+        """Return the leagues in which one name comes back after another, given the rows of each."""
+        rows = np.sort(np.concatenate([first, second]))
         league, team = self.league[rows], self.team[rows]
         changes = league[1:][(league[1:] == league[:-1]) & (team[1:] != team[:-1])]
         return list(changes[1:][changes[1:] == changes[:-1]].tolist())
 
-    def share_a_season(self, first: int, second: int) -> bool:
-        """Return whether two names are ever in one season of one competition."""
-        a, b = (
-            self.starts.searchsorted(np.flatnonzero(self.team == team), "right")
-            for team in (first, second)
-        )
+    def share_a_season(self, first: Integers, second: Integers) -> bool:
+        """Return whether two names are ever in one season, given the rows of each."""
+        a, b = (self.starts.searchsorted(rows, "right") for rows in (first, second))
         return bool(np.isin(a, b).any())
 
     def seasons_of(self, league: int) -> range:

@@ -9,7 +9,7 @@ import numpy as np
 
 from xgkit._arguments import Mask
 from xgkit.competitions.kinds import Title
-from xgkit.tables.identity.entries import Entries
+from xgkit.tables.identity.entries import Entries, entries_of
 from xgkit.tables.matches import Matches
 
 
@@ -32,9 +32,9 @@ class Careers:
         if name not in self._spells:
             entries, leagues = Entries.of(self.table), self.table.league_names
             number = bisect_left(names := self.table.team_names, name)
-            rows = np.flatnonzero(
-                entries.team == (number if name in names[number : number + 1] else -1)
-            )
+            if name not in names[number : number + 1]:
+                return []
+            rows = entries_of(self.table, number)
             found = zip(entries.season[rows].tolist(), entries.league[rows].tolist(), strict=True)
             self._spells[name] = [Spell(s, leagues[n], self.titles[n]) for s, n in sorted(found)]
         return self._spells[name]

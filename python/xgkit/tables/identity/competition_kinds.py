@@ -12,7 +12,7 @@ import numpy as np
 from xgkit._arguments import Integers, Mask
 from xgkit.competitions.countries import is_nation, split_country
 from xgkit.competitions.kinds import Kind, Title, read_title
-from xgkit.tables.identity.entries import Entries, days_of, differs_within
+from xgkit.tables.identity.entries import Entries, days_of, differs_within, entries_of
 from xgkit.tables.labels import renumber
 from xgkit.tables.matches import Matches
 
@@ -94,18 +94,11 @@ class _Judge:
     def _titles_before(self, league: int, team: int) -> set[Title]:
         """Return what a team was in during the year before a competition started, or else last."""
         entries, start = Entries.of(self.table), self.start[league]
-        rows = self._by_team[0][slice(*self._by_team[1][team : team + 2])]
+        rows = entries_of(self.table, team)
         rows = rows[entries.first_day[rows] < start]
         latest = entries.first_day[rows].max(initial=-(2**31))
         rows = rows[entries.first_day[rows] > latest - 300]
         return {self.titles[each] for each in entries.league[rows].tolist()}
-
-    @cached_property
-    def _by_team(self) -> tuple[Integers, Integers]:
-        """The entries in order of team, and where each team's start."""
-        team = Entries.of(self.table).team
-        order = team.argsort()
-        return order, team[order].searchsorted(np.arange(len(self.table.team_names) + 1))
 
     def _crosses_borders(self, openers: list[tuple[int, int]]) -> bool:
         """Return whether the sides' names give three countries, as no league's do."""

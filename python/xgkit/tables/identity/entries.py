@@ -51,6 +51,18 @@ def entry_columns(table: Matches) -> dict[str, Any]:
     return table.cached("entry columns", lambda: _core.season_entries(table, day, names))
 
 
+def entries_of(table: Matches, team: int) -> Integers:
+    """Return the rows of a table's `Entries` that are one team's, in order."""
+
+    def by_team() -> tuple[Integers, Integers]:
+        teams = entry_columns(table)["team"]
+        counts = np.bincount(teams + 1, minlength=len(table.team_names) + 1)
+        return _core.sort_order([teams]), counts.cumsum()
+
+    order, starts = table.cached("entries by team", by_team)
+    return order[starts[team] : starts[team + 1]]
+
+
 def days_of(table: Matches) -> Integers:
     """Return each match's day as a number. Matches with no date come long before the others."""
     return np.maximum(table.day.view(np.int64), _core.UNDATED)

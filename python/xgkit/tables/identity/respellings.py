@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations, groupby, product
 from typing import TypeAlias
 
@@ -17,6 +17,7 @@ from xgkit.competitions.kinds import Title
 from xgkit.competitions.leagues import SYNTHETIC_LEAGUE, find_league
 from xgkit.limits import MAX_RATED_TEAMS
 from xgkit.tables.identity.appearances import Appearance, Appearances
+from xgkit.tables.identity.entries import entries_of
 from xgkit.tables.identity.exits import Exit, exits_after, exits_during
 from xgkit.tables.identity.resemblance import (
     Resemblance,
@@ -73,14 +74,14 @@ def find_respellings(
     """Yield the findings of each league whose names change oddly. `fixed` names are left alone."""
     if all(title.kind != "league" for title in titles):
         return
-    seen = Appearances.of(matches)
+    seen, rows_of = Appearances.of(matches), partial(entries_of, matches)
 
     def are_rivals(*names: str) -> bool:
-        return seen.share_a_season(*(bisect_left(matches.team_names, name) for name in names))
+        return seen.share_a_season(*(rows_of(bisect_left(matches.team_names, n)) for n in names))
 
     # Results may not decide whether these are followed: see `_League._needed`.
     twins = _twins(tuple(matches.team_names))
-    alternating = {league for pair in twins for league in seen.alternate_in(*pair)}
+    alternating = {league for pair in twins for league in seen.alternate_in(*map(rows_of, pair))}
     odd, names = seen.odd_seasons(), matches.team_names
     for league in sorted(alternating.union(odd)):
         name, seasons = matches.league_names[league], seen.seasons_of(league)
