@@ -80,16 +80,19 @@ class Competition:
     tie_breaks: LeagueRules = _GOAL_DIFFERENCE
     stages: tuple[Stage, ...] = (League(),)
     seeds: tuple[str, ...] = ()
-    zones: Mapping[str, Places] = field(default_factory=dict, hash=False)
+    zones: Mapping[str, Places] = field(default_factory=dict)
     sanctions: tuple[Sanction, ...] = ()
     stopped_after: date | None = None
     stopped_tie_breaks: LeagueRules | None = None
-    stopped_zones: Mapping[str, Places] | None = field(default=None, hash=False)
+    stopped_zones: Mapping[str, Places] | None = None
     source: str = ""
     confirmed_to: Year | None = None
     described: bool = True
     # `dataclasses.replace` leaves this out, so the file never undoes a change.
     _file: "CompetitionFile | None" = field(default=None, init=False, repr=False, compare=False)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.season))  # hashing every stage would slow each table
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Competition":

@@ -167,7 +167,9 @@ def league_table(
 
 def _matches_and_xpts(table: Matches | Shots) -> tuple[Matches, Pair]:
     """Return the matches, and the home and away xPts of each: the table's own, if it has them."""
-    if isinstance(table, Shots) or not {"home_xpts", "away_xpts"} <= table.extras.keys():
+    if isinstance(table, Shots) or not (
+        "home_xpts" in table.extras and "away_xpts" in table.extras
+    ):
         table = with_xpts(table)
     xpts = table.extra_numbers("home_xpts"), table.extra_numbers("away_xpts")
     for side in xpts:

@@ -24,6 +24,8 @@ except ImportError:
     _from_blocks = None
 
 _PLAIN_TYPES = frozenset(map(np.dtype, ("f8", "i8", "bool", "M8[us]")))
+#: Up to this length, copying columns into one block takes less time than a block for each.
+_MOST_ROWS_STACKED = 2_000
 _Name = TypeVar("_Name")
 #: Columns that keep the type they were given in, if that is float64 or a date in any unit.
 _FREELY_TYPED = ("date", "home_goals", "away_goals", "minute")
@@ -89,14 +91,21 @@ class FrameStyle:
 
 
 def assembled(arrays: dict[Any, Any], index: "pd.Index[Any]") -> pd.DataFrame:
-    """Return a frame of these very arrays."""
+    """Return a frame of some arrays, which it may keep."""
     if _from_blocks is None or not all(map(_needs_no_inspection, arrays.items())):
         return pd.DataFrame(arrays, index, copy=False)
-    blocks = [
-        (array[None] if isinstance(array, np.ndarray) else array, place)
-        for array, place in zip(arrays.values(), np.arange(len(arrays))[:, None], strict=True)
-    ]
+    columns, alike = list(arrays.values()), defaultdict[object, list[int]](list)
+    is_short = len(index) <= _MOST_ROWS_STACKED
+    for place, array in enumerate(columns):
+        alike[array.dtype if is_short and isinstance(array, np.ndarray) else place].append(place)
+    blocks = [(_block([columns[at] for at in each]), np.array(each)) for each in alike.values()]
     return _from_blocks(blocks, index.view(), _headers(tuple(arrays)).view())
+
+
+def _block(columns: Sequence[Any]) -> Any:
+    if len(columns) > 1:
+        return np.array(columns)
+    return columns[0][None] if isinstance(columns[0], np.ndarray) else columns[0]
 
 
 def _needs_no_inspection(column: tuple[Any, Any]) -> bool:

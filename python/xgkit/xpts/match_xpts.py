@@ -52,7 +52,7 @@ def match_xpts(
     InputError
         If the table is not valid or has no xG, or if a simulation is asked of match totals.
     """
-    table = load_table(shots)
+    table = load_table(shots, lasting=False)
     matches = with_xpts(table, method, rebounds, n_sims=n_sims, seed=seed)
     if isinstance(table, Matches) and len(table) and not known(table.xg).any():
         raise InputError("no match has both home_xg and away_xg; expected points need xG")
