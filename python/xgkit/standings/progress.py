@@ -16,8 +16,9 @@ from xgkit.errors import InputError, warn
 from xgkit.standings.schedule import team_count
 from xgkit.standings.splits import Parts
 from xgkit.standings.staging import Staging, stage_season
-from xgkit.tables.league_season import LeagueSeason, each_season
+from xgkit.tables.league_season import LeagueSeason, season_at
 from xgkit.tables.matches import Matches, known
+from xgkit.tables.season_index import SeasonIndex
 
 #: The first unknown day of an unfinished season without dates. It is before every sanction.
 NO_DAY_KNOWN = np.datetime64("0001-01-01")
@@ -135,7 +136,9 @@ class Progress:
 
 def latest_seasons(matches: Matches) -> set[LeagueSeason]:
     """Return each league's newest season. The rest are over."""
-    return set({season.league: season for season in each_season(matches)}.values())
+    index = SeasonIndex.of(matches)
+    places = np.flatnonzero(index.latest(index.listed > 0)).tolist()
+    return {season_at(matches, place) for place in places}
 
 
 def first_unknown_day(staging: Staging) -> np.datetime64:

@@ -36,17 +36,20 @@ class Chances:
         whose shots have none, or are only one side's. Matches of filtered shots are marked in a
         `PARTIAL` column.
     xg, offsets
-        Side ``s`` has the chances ``xg[offsets[s]:offsets[s + 1]]``. Side ``2 * m`` is the home
-        side of match ``m``.
+        Side ``s`` has the chances ``xg[offsets[s]:offsets[s + 1]]``. Sides are numbered as in
+        `Shots`, since moving every shot into order of kick-off would be slow.
+    places
+        Match ``m`` has the home side ``2 * places[m]``, and the away side after it.
     """
 
     matches: Matches
     xg: Floats
     offsets: Integers
+    places: Integers
 
     def stream_keys(self) -> NDArray[np.uint64]:
-        """Return a key for each match's random stream that depends on its id alone."""
-        ids = self.matches.ids().tolist()
+        """Return a key for each pair of sides' random stream that depends on its match id alone."""
+        ids = self.matches.ids()[np.argsort(self.places)].tolist()
         digests = (hashlib.blake2b(str(id_).encode(), digest_size=8).digest() for id_ in ids)
         return np.frombuffer(b"".join(digests), "<u8").astype(np.uint64)
 
@@ -60,11 +63,9 @@ def add_up(shots: Shots, rebounds: Rebounds = "chain") -> Chances:
     """Return each side's chances. With ``"chain"``, a shot and its rebounds are one chance."""
     one_sided, partial, _ = find_missing_shots(shots)
     order = _by_kick_off(shots.matches)
-    place = np.empty_like(order)
-    place[order] = np.arange(len(order))
     chains = shots.chain if rebounds == "chain" else None
-    merged = _core.merge_chains(shots.xg, shots.sides_at(place), chains, 2 * len(order))
-    totals = merged["totals"].reshape(-1, 2)
+    merged = _core.merge_chains(shots.xg, shots.side, chains, 2 * len(order))
+    totals = merged["totals"].reshape(-1, 2).take(order, axis=0)
     warn_of_one_sided(shots, one_sided)
     totals[~(totals.sum(axis=1) > 0) | one_sided[order]] = np.nan
     home_xg, away_xg = totals.T.copy()
@@ -79,7 +80,7 @@ def add_up(shots: Shots, rebounds: Rebounds = "chain") -> Chances:
     )
     if partial.any():
         matches = matches.with_extras({PARTIAL: partial[order].astype(np.int64)})
-    return Chances(matches, merged["xg"], merged["offsets"])
+    return Chances(matches, merged["xg"], merged["offsets"], order)
 
 
 def total_xg(shots: Shots) -> float:

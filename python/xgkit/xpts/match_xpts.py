@@ -84,6 +84,7 @@ def with_xpts(
     else:
         keys = chances.stream_keys()
         outcomes = _core.simulate_outcomes(chances.xg, chances.offsets, keys, n_sims, seed)
+    outcomes = outcomes.take(chances.places, axis=0)
     outcomes[np.isnan(chances.matches.home_xg)] = np.nan
     return _with_outcomes(chances.matches, outcomes, method)
 
