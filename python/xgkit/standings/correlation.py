@@ -114,7 +114,7 @@ def correlate(table: Any) -> Agreement:
             columns[0, fewer] = (columns[1] + luck)[fewer].round(6)
     if "played" in frame and rows.any():
         rows &= _comparable(frame, column, rows)
-    points, xpts, position, xposition = columns[:, rows]
+    points, xpts, position, xposition = columns.compress(rows, axis=1)
     return Agreement(
         len(points),
         _mean_gap(points, xpts),
@@ -140,7 +140,7 @@ def _pitch_positions(table: Container[Hashable], column: Callable[[str], Floats]
 def _column(table: GivenFrame, name: str) -> Floats:
     values = as_floats(name, np.asarray(table.array(name)))
     is_repeated = f"{name}.1" in table.places
-    if is_repeated or values.ndim != 1 or (np.abs(values) > _MOST_POINTS).any():
+    if is_repeated or values.ndim != 1 or np.count_nonzero(np.abs(values) > _MOST_POINTS):
         raise InputError(f"{name} must be one column of a league table's figures, or missing ones")
     return values
 
@@ -165,13 +165,13 @@ def _comparable(table: Container[Hashable], column: Callable[[str], Floats], row
 
 
 def _mean_gap(real: Floats, expected: Floats) -> float:
-    return float(np.abs(real - expected).mean()) if len(real) else math.nan
+    return float(np.abs(real - expected).sum()) / len(real) if len(real) else math.nan
 
 
 def _pearson(x: Floats, y: Floats) -> tuple[float, float]:
-    if len(x) < 2 or np.ptp(x) == 0 or np.ptp(y) == 0:
+    if len(x) < 2 or not (np.count_nonzero(x != x[0]) and np.count_nonzero(y != y[0])):
         return math.nan, math.nan
-    x, y = x - x.mean(), y - y.mean()
+    x, y = x - x.sum() / len(x), y - y.sum() / len(y)
     r = min(max(float(x @ y / np.sqrt(x @ x) / np.sqrt(y @ y)), -1.0), 1.0)
     if len(x) == 2:
         return r, 1.0

@@ -140,7 +140,7 @@ def _missing_notes(progress: Progress) -> list[str]:
 
 
 def _match_notes(counts: Floats | Integers | None, what: str, kind: str = "") -> list[str]:
-    if counts is None or not counts.any():
+    if counts is None or not np.count_nonzero(counts):
         return []
     each = counts.tolist()
     notes = {n: f"{counted(n, f'{kind}match')} {what}" for n in set(each) if n > 0}

@@ -33,10 +33,13 @@ from xgkit.tables.league_season import chosen_places, with_competitions
 from xgkit.tables.matches import Matches, known
 from xgkit.tables.missing_shots import partial_seasons
 from xgkit.tables.provenance import with_provenance
+from xgkit.tables.schema import NumberRule
 from xgkit.tables.season_index import SeasonIndex
 from xgkit.tables.shots import Shots
 from xgkit.tables.window import Window
 from xgkit.xpts.match_xpts import with_xpts
+
+_XPTS = NumberRule(0, 3 + 1e-9)
 
 
 def league_table(
@@ -151,7 +154,8 @@ def league_table(
         if shown[at]:
             each, teams = official.season, seasons.teams_of(at)
             own_columns = {name: values[teams] for name, values in columns.items()}
-            own_columns |= {name: np.full(len(each.teams), "", object) for name in TEXT_COLUMNS}
+            blanks = np.full((len(TEXT_COLUMNS), len(each.team_numbers)), "", object)
+            own_columns.update(zip(TEXT_COLUMNS, blanks, strict=True))
             over, is_partial = not is_latest[at], each in partial
             _amend(own_columns, official, figures, window, venue, over, is_partial)
             for name in TEXT_COLUMNS:
@@ -173,7 +177,7 @@ def _matches_and_xpts(table: Matches | Shots) -> tuple[Matches, Pair]:
         table = with_xpts(table)
     xpts = table.extra_numbers("home_xpts"), table.extra_numbers("away_xpts")
     for side in xpts:
-        if (wrong := (side < 0) | (side > 3 + 1e-9)).any():
+        if (wrong := _XPTS.broken_by(side)).any():
             row = table.row_label(wrong.argmax())
             raise InputError(f"row {row} has xPts of {side[wrong][0]}, but a match gives 0 to 3")
     return table, xpts

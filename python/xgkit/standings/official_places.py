@@ -63,7 +63,7 @@ def _rank_within_groups(table: TeamColumns, staging: Staging) -> None:
     group = staging.group.copy()
     if UNKNOWN_TEAM in staging.season.teams:
         group[staging.season.teams.index(UNKNOWN_TEAM)] = -1
-    if group.any():
+    if np.count_nonzero(group):
         for name in ("position", "pitch_position", "xposition"):
             order = np.lexsort((table[name], group))
             table[name][order] = 1 + np.arange(len(order)) - group[order].searchsorted(group[order])

@@ -118,12 +118,14 @@ class LeagueSeason:
 
         A table that was cut before the last week of play is of a season still going on.
         """
+        return self._stopped_after is not None and (day is None or bool(day > self._stopped_after))
+
+    @cached_property
+    def _stopped_after(self) -> np.datetime64 | None:
         if self.competition.stopped_after is None:
-            return False
-        last = np.datetime64(self.competition.stopped_after)
-        days = self.day[self.has_result]
-        reaches_the_end = (np.isnat(days) | (days > last - _LAST_ROUND)).any()
-        return bool(reaches_the_end and (day is None or day > last))
+            return None
+        last, days = np.datetime64(self.competition.stopped_after), self.day[self.has_result]
+        return last if (np.isnat(days) | (days > last - _LAST_ROUND)).any() else None
 
     def only(self, chosen: Mask) -> "LeagueSeason":
         """Return the `chosen` matches, with just their teams."""
