@@ -41,31 +41,36 @@ fn mark_outside(values: &[f64], low: f64, high: f64, whole: bool, found: &mut [b
     }
 }
 
-/// The rows of each group whose value ever fails to rise by more than `step` from row to row.
+/// The rows of each host that may have one guest twice within `step` days.
 ///
-/// Only among those can two rows of one group be within `step` of each other.
+/// A host is cleared if its matches are in order of day, no three of them are so close, and no two
+/// that are have the same guest.
 ///
 /// # Errors
 /// If the lengths differ.
 ///
 /// # Panics
-/// If a group is not from 0 to below `count`.
+/// If a host is not from 0 to below `teams`.
 pub fn rows_not_spaced(
-    groups: &[i64],
-    count: usize,
-    values: &[i64],
+    [hosts, guests]: [&[i64]; 2],
+    teams: usize,
+    days: &[i64],
     step: i64,
 ) -> Result<Vec<i64>> {
-    check_length("values", values.len(), groups.len())?;
-    let (mut last, mut is_close) = (vec![None; count], vec![false; count]);
-    for (&group, &value) in groups.iter().zip(values) {
-        let before: Option<i64> = last[group as usize].replace(value);
-        if before.is_some_and(|before| value <= before.saturating_add(step)) {
-            is_close[group as usize] = true;
+    check_length("guests", guests.len(), hosts.len())?;
+    check_length("days", days.len(), hosts.len())?;
+    // For each host: its last day, that day's guest, and the day before that.
+    let (mut latest, mut is_close) = (vec![[i64::MIN; 3]; teams], vec![false; teams]);
+    for ((&host, &guest), &day) in hosts.iter().zip(guests).zip(days) {
+        let [last, last_guest, earlier] = latest[host as usize];
+        latest[host as usize] = [day, guest, last];
+        let is_near = |other: i64| day <= other.saturating_add(step);
+        if is_near(last) && (day < last || guest == last_guest || is_near(earlier)) {
+            is_close[host as usize] = true;
         }
     }
     if !is_close.contains(&true) {
         return Ok(Vec::new());
     }
-    Ok((0..).zip(groups).filter(|&(_, &group)| is_close[group as usize]).map(|(r, _)| r).collect())
+    Ok((0..).zip(hosts).filter(|&(_, &host)| is_close[host as usize]).map(|(r, _)| r).collect())
 }

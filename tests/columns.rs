@@ -21,10 +21,19 @@ fn values_are_outside_beyond_either_end_or_as_fractions() {
 }
 
 #[test]
-fn a_group_is_spaced_only_if_every_value_rises_by_more_than_the_step() {
-    let groups = [0, 1, 2, 3, 0, 1, 2, 3, 0];
-    let values = [0, 0, 9, i64::MAX, 3, 2, 0, i64::MAX, 6];
-    assert_eq!(rows_not_spaced(&groups, 4, &values, 2).unwrap(), [1, 2, 3, 5, 6, 7]);
-    assert!(rows_not_spaced(&[0, 1, 0], 2, &[0, 0, 3], 2).unwrap().is_empty());
-    assert!(rows_not_spaced(&[0], 1, &[], 2).is_err());
+fn a_host_is_cleared_only_if_it_cannot_have_one_guest_twice_within_the_step() {
+    // Every way for one host to have four matches against two guests over six days.
+    for case in 0..12_i64.pow(4) {
+        let matches = [0, 1, 2, 3].map(|at| case / 12_i64.pow(at) % 12);
+        let (guests, days) = (matches.map(|each| 1 + each % 2), matches.map(|each| each / 2));
+        let is_twice =
+            |(a, b): (usize, usize)| guests[a] == guests[b] && days[a].abs_diff(days[b]) <= 1;
+        if (0..4).flat_map(|a| (0..a).map(move |b| (a, b))).any(is_twice) {
+            assert_eq!(rows_not_spaced([&[0; 4], &guests], 3, &days, 1).unwrap(), [0, 1, 2, 3]);
+        }
+    }
+    let (hosts, guests) = ([0, 1, 2, 0, 1, 2], [1, 2, 0, 2, 2, 0]);
+    let days = [0, 0, i64::MAX, 1, 3, i64::MAX];
+    assert_eq!(rows_not_spaced([&hosts, &guests], 3, &days, 2).unwrap(), [2, 5]);
+    assert!(rows_not_spaced([&[0], &[1]], 2, &[], 2).is_err());
 }

@@ -36,6 +36,7 @@ pub struct Columns<'a> {
 pub struct Entries {
     pub starts: Vec<i64>,
     pub groups: Vec<i64>,
+    pub has_successor: Vec<bool>,
     pub league: Vec<i64>,
     pub season: Vec<i64>,
     pub team: Vec<i64>,
@@ -222,6 +223,9 @@ impl Entries {
         self.played.extend(records.iter().map(|record| i64::from(record.played)));
         self.first_day.extend(records.iter().map(|record| record.days[0]));
         self.last_day.extend(records.iter().map(|record| record.days[1]));
+        let latest_start = records.iter().fold(UNDATED, |day, record| day.max(record.days[0]));
+        let stops = |record: &Record| record.days[0] > UNDATED && record.days[1] < latest_start;
+        self.has_successor.push(records.iter().any(stops));
         let per_match = |record: &Record| record.merit as f64 / f64::from(record.played.max(1));
         let mut ranked: Vec<_> = records.iter().map(per_match).zip(start..).collect();
         ranked.sort_by(|one, other| one.0.total_cmp(&other.0));

@@ -51,12 +51,14 @@ fn outside<'py>(
 #[pyfunction]
 fn rows_not_spaced<'py>(
     py: Python<'py>,
-    groups: Integers,
-    count: usize,
-    values: Integers,
+    hosts: Integers,
+    guests: Integers,
+    teams: usize,
+    days: Integers,
     step: i64,
 ) -> PyResult<Numbers<'py>> {
-    let rows = columns::rows_not_spaced(groups.as_slice()?, count, values.as_slice()?, step)?;
+    let sides = [hosts.as_slice()?, guests.as_slice()?];
+    let rows = columns::rows_not_spaced(sides, teams, days.as_slice()?, step)?;
     Ok(rows.into_pyarray(py))
 }
 

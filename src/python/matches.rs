@@ -46,7 +46,7 @@ fn season_entries<'py>(
         };
     }
     add!(starts, groups, league, season, team, teams, matches, first_day, last_day, leaves);
-    add!(played, below, of_side);
+    add!(played, below, of_side, has_successor);
     Ok(found)
 }
 

@@ -84,6 +84,9 @@ def test_entries_are_those_of_a_groupby(rows):
     for row, leaves in zip(expected.itertuples(), found["leaves"], strict=True):
         later = [year for league, year, _ in keys if league == row.league and year > row.season]
         assert leaves == bool(later and (row.league, min(later), row.team) not in keys)
+    stops = expected.last_day < seasons["first_day"].transform("max")
+    stops &= expected.first_day > _core.UNDATED
+    assert found["has_successor"].tolist() == stops.groupby(seasons.ngroup()).any().tolist()
     assert found["of_side"].tolist() == sides.ngroup().tolist()
     assert found["starts"].tolist() == seasons.head(1).index.tolist()
     lowest = pd.Series(lowest_linked(*found["of_side"].reshape(2, -1), len(expected)))

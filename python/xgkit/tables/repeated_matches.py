@@ -26,7 +26,7 @@ def close_meetings(matches: Matches, days: int) -> Integers:
     This is a quick hash, since usually none do. Rows with no date are all on one day.
     """
     day = matches.day.view(np.int64)
-    rows = _core.rows_not_spaced(matches.home, len(matches.team_names), day, days)
+    rows = _core.rows_not_spaced(matches.home, matches.away, len(matches.team_names), day, days)
     if not len(rows):
         return rows
     key = matches.home[rows]

@@ -15,7 +15,7 @@ RELEGATED = 0.15
 
 
 class Appearance(NamedTuple):
-    """One row of `Appearances`."""
+    """One row of `Appearances`. If a match has no date, `last_day` is far in the future."""
 
     name: str
     season: int
@@ -33,11 +33,12 @@ class Appearances(NamedTuple):
     ----------
     starts
         The first row of each season.
+    has_successor
+        For each season, whether a name starts after another has stopped.
     teams
         The number of names in the season.
     first_day, last_day
-        Those of the name's matches, played or not. Far in the past and the future if a match has
-        no date.
+        Those of the name's matches, played or not, as in `days_of`.
     below
         How many names are below it in the table, by points a match.
     leaves
@@ -45,6 +46,7 @@ class Appearances(NamedTuple):
     """
 
     starts: Integers
+    has_successor: Mask
     league: Integers
     season: Integers
     team: Integers
@@ -59,9 +61,7 @@ class Appearances(NamedTuple):
     @classmethod
     def of(cls, table: Matches) -> Self:
         """Sum up a table that has matches."""
-        columns = entry_columns(table)
-        last_day = np.where(columns["first_day"] == UNDATED, -UNDATED, columns["last_day"])
-        return cls._make(map((columns | {"last_day": last_day}).__getitem__, cls._fields))
+        return cls._make(map(entry_columns(table).__getitem__, cls._fields))
 
     def odd_seasons(self) -> dict[int, list[int]]:
         """Return, by league, where a name leaves unrelegated or starts after another has stopped.
@@ -69,10 +69,9 @@ class Appearances(NamedTuple):
         Seasons are known by their places in `starts`.
         """
         odd = self.leaves & ((self.below >= RELEGATED * self.teams) | (self.played == 0))
-        latest_start = np.maximum.reduceat(self.first_day, self.starts)
-        odd[self.starts] |= latest_start > np.minimum.reduceat(self.last_day, self.starts)
+        odd = np.logical_or.reduceat(odd, self.starts) | self.has_successor
         found: dict[int, list[int]] = {}
-        for at in np.flatnonzero(np.logical_or.reduceat(odd, self.starts)).tolist():
+        for at in odd.nonzero()[0].tolist():
             found.setdefault(int(self.league[self.starts[at]]), []).append(at)
         return found
 
@@ -102,4 +101,5 @@ class Appearances(NamedTuple):
         rows = self.rows_of(season)
         names = [team_names[team] for team in self.team[rows].tolist()]
         columns = (getattr(self, name)[rows].tolist() for name in Appearance._fields[1:])
-        return list(map(Appearance, names, *columns))
+        listed = map(Appearance, names, *columns)
+        return [a._replace(last_day=-UNDATED) if a.first_day == UNDATED else a for a in listed]
