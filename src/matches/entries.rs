@@ -104,7 +104,9 @@ impl Tally {
         let [home, away] = teams.map(|team| self.reopen(season, team));
         self.linked.join(home, away);
         let link = self.linked.find(home) as u32;
-        teams.into_iter().for_each(|team| self.open[team].link = link);
+        for team in teams {
+            self.open[team].link = link;
+        }
     }
 
     /// Returns the place of the record.

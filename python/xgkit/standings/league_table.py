@@ -171,11 +171,10 @@ def league_table(
 
 def _matches_and_xpts(table: Matches | Shots) -> tuple[Matches, Pair]:
     """Return the matches, and the home and away xPts of each: the table's own, if it has them."""
-    if isinstance(table, Shots) or not (
-        "home_xpts" in table.extras and "away_xpts" in table.extras
-    ):
+    names = "home_xpts", "away_xpts"
+    if isinstance(table, Shots) or not all(name in table.extras for name in names):
         table = with_xpts(table)
-    xpts = table.extra_numbers("home_xpts"), table.extra_numbers("away_xpts")
+    xpts = table.extra_numbers(names[0]), table.extra_numbers(names[1])
     for side in xpts:
         if (wrong := _XPTS.broken_by(side)).any():
             row = table.row_label(wrong.argmax())

@@ -115,7 +115,7 @@ def _draft(
 
 
 class _Extras(LazyColumns[Hashable]):
-    """The other columns. Those that models ask for are found without first sorting out the odds."""
+    """The other columns. Those that analyses ask for are found without sorting out the odds."""
 
     NEVER_ODDS = frozenset({*MATCH_STATS, PARTIAL, "stage", "home_xpts", "away_xpts"})
 

@@ -145,7 +145,8 @@ def _warn_of_missing_matches(season: LeagueSeason, played: Mask) -> None:
 
 def _chances_of(chances: Chances, matches: Integers, rows: Integers) -> FromShots:
     """Return the chances of some `matches` of a season, which are `rows` of the whole table."""
-    sides = (2 * chances.places[rows, None] + [0, 1]).ravel()
+    home = 2 * chances.places[rows]
+    sides = np.stack([home, home + 1], axis=1).ravel()
     starts, counts = chances.offsets[sides], np.diff(chances.offsets)[sides]
     offsets = np.r_[0, counts.cumsum()]
     places = np.arange(int(offsets[-1])) + np.repeat(starts - offsets[:-1], counts)
