@@ -35,5 +35,6 @@ fn a_host_is_cleared_only_if_it_cannot_have_one_guest_twice_within_the_step() {
     let (hosts, guests) = ([0, 1, 2, 0, 1, 2], [1, 2, 0, 2, 2, 0]);
     let days = [0, 0, i64::MAX, 1, 3, i64::MAX];
     assert_eq!(rows_not_spaced([&hosts, &guests], 3, &days, 2).unwrap(), [2, 5]);
+    assert!(rows_not_spaced([&[0, 1, 0], &[1, 0, 1]], 2, &[0, 0, 3], 2).unwrap().is_empty());
     assert!(rows_not_spaced([&[0], &[1]], 2, &[], 2).is_err());
 }

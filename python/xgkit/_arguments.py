@@ -4,7 +4,6 @@ import datetime
 import math
 import os
 import reprlib
-import sys
 from collections.abc import Collection, Iterable, Mapping
 from numbers import Real
 from pathlib import Path
@@ -24,7 +23,6 @@ Day: TypeAlias = str | datetime.date | np.datetime64
 DAY = np.timedelta64(1, "D")
 # Asking `Real` is slow, so `float` comes first.
 _REAL = (float, Real)
-_LARGEST_FLOAT = int(sys.float_info.max)
 _FLAG = (int, np.integer, np.bool_)
 _LISTS, _SINGLE = (list, tuple, range), (int, float, str, bytes, Mapping)
 _Choice = TypeVar("_Choice")
@@ -117,11 +115,8 @@ def as_count(name: str, value: Any, low: int, high: int) -> int:
 
 def as_number(name: str, value: Any, low: float, high: float) -> float:
     """Return one real number from `low` to `high`."""
-    if type(value) is int:
-        fits = -_LARGEST_FLOAT <= value <= _LARGEST_FLOAT
-    else:
-        fits = isinstance(value, _REAL) and type(value) is not bool
-    if not (fits and low <= (number := float(value)) <= high):
+    fits = value.bit_length() <= 1_000 if isinstance(value, int) else isinstance(value, _REAL)
+    if type(value) is bool or not fits or not low <= (number := float(value)) <= high:
         raise InputError(
             f"{name} is {reprlib.repr(value)}, but must be a number from {low:g} to {high:g}"
         )

@@ -92,7 +92,7 @@ class Selection(Displayed):
         return [pd.DataFrame({name: np.ravel(each) for name, each in self._columns().items()})]
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Markets(Displayed):
     """The markets of one match or of many; made by `markets`.
 

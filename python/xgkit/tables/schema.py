@@ -63,8 +63,7 @@ class NumberRule(NamedTuple):
 
     def broken_by(self, numbers: Floats) -> Mask:
         """Return which numbers break the rule."""
-        values = np.asarray(numbers, np.float64, order="C")
-        values = values if values.flags.aligned else values.copy()
+        values = np.require(numbers, np.float64, ["C", "A"])
         return _core.outside(values, *self).reshape(values.shape)
 
 
