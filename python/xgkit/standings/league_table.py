@@ -17,7 +17,7 @@ from xgkit.standings.flags import routine_flags
 from xgkit.standings.official_places import amend_form_table, amend_venue_table, amend_whole_table
 from xgkit.standings.official_season import OfficialSeason, TeamColumns, Venue
 from xgkit.standings.progress import Progress
-from xgkit.standings.routine_seasons import find_routine, unlisted_matches
+from xgkit.standings.routine_seasons import find_routine
 from xgkit.standings.table_columns import (
     TEXT_COLUMNS,
     MatchFigures,
@@ -139,7 +139,7 @@ def league_table(
     columns = add_up_seasons(seasons, figures, deducted, orders, head_to_head=is_whole)
     size, routine, texts = len(deducted), np.ones(len(seasons), np.bool_), [""]
     routine[list(officials)] = False
-    missing = unlisted_matches(seasons) * (not window.is_recent)
+    missing = seasons.unlisted * (not window.is_recent)
     columns["flag"] = routine_flags(columns, missing, seasons.by_team(routine), texts)
     columns["zone"] = routine_zones(seasons, routine & is_whole, columns["position"], texts)
     columns["group"] = np.zeros(size, np.int64)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xgkit._arguments import Integers, Mask
+from xgkit._arguments import Mask
 from xgkit.competitions.competition import Competition
 from xgkit.competitions.stages import Split
 from xgkit.standings.table_columns import Seasons
@@ -28,7 +28,7 @@ def find_routine(seasons: Seasons, played: Mask) -> list[bool]:
     results = index.count(played)
     has_gaps_only = (results == index.listed) & ~index.has_repeats
     may_lack = ~index.latest(results > 0)[seasons.places]
-    lacking = np.maximum.reduceat(unlisted_matches(seasons), seasons.team_starts[:-1])
+    lacking = np.maximum.reduceat(seasons.unlisted, seasons.team_starts[:-1])
     is_whole = (teams >= _FEWEST_TEAMS) & has_gaps_only[seasons.places] & (lacking <= may_lack)
     titles = zip(matches.league_names, titles_of(matches), strict=True)
     cups = {name for name, title in titles if title.kind != "league"}
@@ -42,12 +42,6 @@ def find_routine(seasons: Seasons, played: Mask) -> list[bool]:
         and _is_plain(form)
         for whole, league, form, size in found
     ]
-
-
-def unlisted_matches(seasons: Seasons) -> Integers:
-    """Return how many matches each team is short of a double round robin."""
-    full: Integers = seasons.by_team(2 * (seasons.teams - 1))
-    return full - seasons.index.entries.matches.take(seasons.entries)
 
 
 def _is_plain(form: Competition) -> bool:

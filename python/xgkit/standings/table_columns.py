@@ -122,6 +122,12 @@ class Seasons:
         shift: Integers = self.by_team(self.index.first_entry[self.places] - self.team_starts[:-1])
         return np.arange(len(shift)) + shift
 
+    @cached_property
+    def unlisted(self) -> Integers:
+        """How many matches each team is short of a double round robin."""
+        full: Integers = self.by_team(2 * (self.teams - 1))
+        return full - self.index.entries.matches.take(self.entries)
+
     def count(self, marked: Mask) -> Integers:
         """Count each season's matches that are `marked` in the whole table."""
         return self.index.count(marked)[self.places]

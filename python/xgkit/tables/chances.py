@@ -48,7 +48,7 @@ class Chances:
     places: Integers
 
     def stream_keys(self) -> NDArray[np.uint64]:
-        """Return a key for each pair of sides' random stream that depends on its match id alone."""
+        """Return a key for each match's random stream, from its id alone, in order of `offsets`."""
         ids = self.matches.ids()[np.argsort(self.places)].tolist()
         digests = (hashlib.blake2b(str(id_).encode(), digest_size=8).digest() for id_ in ids)
         return np.frombuffer(b"".join(digests), "<u8").astype(np.uint64)
